@@ -19,9 +19,6 @@ import (
 	"baton/tui/ui"
 )
 
-// Bubble Tea wakes this often even when nothing changes. This is the lowest rate that shows a key within 16 ms.
-const framesPerSecond = 66
-
 // Run shows the dashboard on a terminal until the user quits.
 func Run(ctx context.Context, a *app.App, in, out *os.File) error {
 	// Ctrl-C in a launched tool reaches baton too, and must not end it. Bubble Tea handles signals itself.
@@ -36,7 +33,8 @@ func Run(ctx context.Context, a *app.App, in, out *os.File) error {
 		return err
 	}
 	go keepHeapSmall(ctx, a)
-	program := tea.NewProgram(d, tea.WithInput(in), tea.WithOutput(out), tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithFPS(framesPerSecond))
+	program := tea.NewProgram(&screen{Dashboard: d, out: out},
+		tea.WithInput(in), tea.WithOutput(frameless{out}), tea.WithFPS(1), tea.WithAltScreen(), tea.WithMouseCellMotion())
 	go func() {
 		// Windows delivers the answer as keys, and the Linux console has none.
 		if choice == "auto" && o.Profile != termenv.Ascii && runtime.GOOS != "windows" && os.Getenv("TERM") != "linux" {
@@ -77,8 +75,15 @@ func (d *Dashboard) takeBack(r ui.Returned) tea.Cmd {
 type lent struct{ *exec.Cmd }
 
 func (l lent) SetStdin(r io.Reader)  { l.Stdin = r }
-func (l lent) SetStdout(w io.Writer) { l.Stdout = w }
 func (l lent) SetStderr(w io.Writer) { l.Stderr = w }
+
+// SetStdout passes on the terminal itself, since the program would get a pipe for anything else.
+func (l lent) SetStdout(w io.Writer) {
+	if wrapped, ok := w.(frameless); ok {
+		w = wrapped.File
+	}
+	l.Stdout = w
+}
 
 func (l lent) Run() error {
 	if file, ok := l.Stdin.(*os.File); ok {
