@@ -81,7 +81,7 @@ func (l *List) clearFilter() {
 
 func (l *List) childless() string {
 	row := l.Current()
-	return ui.Unless(row != nil && (row.Parent != "" || len(l.catalog.children[row.Key]) > 0), "This session has no sub-agents.")
+	return ui.Unless(row != nil && (row.parent != "" || len(l.catalog.children[row.Key]) > 0), "This session has no sub-agents.")
 }
 
 // toggleChildren folds the parent when the selected sub-agent has none of its own.

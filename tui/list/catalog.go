@@ -2,77 +2,8 @@ package list
 
 import (
 	"cmp"
-	"context"
 	"slices"
-	"strings"
-	"time"
-	"unique"
-
-	"baton/internal/app"
-	"baton/readers/session"
-	"baton/storage"
-	"baton/tui/draw"
 )
-
-// Key identifies a session.
-type Key struct{ Tool, ID string }
-
-// KeyOf is a session's key.
-func KeyOf(info *session.Info) Key { return Key{info.Tool, info.ID} }
-
-// Row is a session as the list keeps it, in a third of the memory of a session.Info. It never changes.
-type Row struct {
-	Key
-	Title, Parent string
-	Tags          []string
-	Updated       time.Time
-	Tokens        int64
-
-	project       *project
-	branch        unique.Handle[string]
-	words         string // all that the filter looks at, in lower case
-	stop          unique.Handle[session.StopReason]
-	resets        int64
-	gone, foreign bool
-}
-
-type project struct{ path, name, lower string }
-
-// Info is the part of the session's catalog entry that the row has.
-func (r *Row) Info() session.Info {
-	info := session.Info{Tool: r.Tool, Project: r.project.path, Tags: r.Tags, Gone: r.gone}
-	info.Header = session.Header{ID: r.ID, Title: r.Title, Parent: r.Parent, UpdatedAt: r.Updated, Foreign: r.foreign, Stop: session.Stop{Reason: r.stop.Value()}}
-	if r.resets != 0 {
-		info.Stop.ResetsAt = time.Unix(r.resets, 0)
-	}
-	return info
-}
-
-// Read loads the rows of the sessions that the filter selects.
-func Read(ctx context.Context, a *app.App, filter storage.Filter) ([]*Row, error) {
-	var rows []*Row
-	projects := map[string]*project{}
-	err := a.Brief(ctx, filter, func(info *session.Info) {
-		if projects[info.Project] == nil {
-			name := draw.Line(app.ProjectName(info.Project))
-			projects[info.Project] = &project{info.Project, name, strings.ToLower(name)}
-		}
-		row := &Row{
-			Key: Key{unique.Make(info.Tool).Value(), info.ID}, Title: strings.Clone(info.DisplayTitle()), Parent: info.Parent, Tags: info.Tags, Updated: info.UpdatedAt, Tokens: info.Tokens.Total(),
-			project: projects[info.Project], branch: unique.Make(info.Branch), stop: unique.Make(info.Stop.Reason), gone: info.Gone, foreign: info.Foreign,
-		}
-		if !info.Stop.ResetsAt.IsZero() {
-			row.resets = info.Stop.ResetsAt.Unix()
-		}
-		words := []string{row.Title, row.project.name, a.Paths.Shorten(info.CWD), info.Branch, info.Ref}
-		for _, tag := range info.Tags {
-			words = append(words, "#"+tag)
-		}
-		row.words = strings.ToLower(strings.Join(words, " "))
-		rows = append(rows, row)
-	})
-	return rows, err
-}
 
 // Catalog is every session, with the main ones in each order. Keeping all three sorted
 // spares a key the time that sorting takes.
@@ -95,13 +26,13 @@ func (c *Catalog) put(rows []*Row) {
 	for _, row := range rows {
 		old := c.byKey[row.Key]
 		c.byKey[row.Key] = row
-		if old != nil && old.Parent == "" {
+		if old != nil && old.parent == "" {
 			replaced = append(replaced, old)
 		} else if old != nil {
-			parent := Key{old.Tool, old.Parent}
+			parent := Key{old.Tool, old.parent}
 			c.children[parent] = slices.DeleteFunc(c.children[parent], func(r *Row) bool { return r == old })
 		}
-		if parent := (Key{row.Tool, row.Parent}); row.Parent != "" {
+		if parent := (Key{row.Tool, row.parent}); row.parent != "" {
 			c.children[parent] = append(c.children[parent], row)
 		} else {
 			added = append(added, row)
@@ -145,12 +76,12 @@ func (o order) String() string { return [orders]string{"newest first", "most tok
 
 func (o order) compare(a, b *Row) int {
 	switch {
-	case o == byTokens && a.Tokens != b.Tokens:
-		return cmp.Compare(b.Tokens, a.Tokens)
-	case o == byProject && a.project != b.project && a.project.path != b.project.path:
-		return cmp.Or(cmp.Compare(a.project.lower, b.project.lower), cmp.Compare(a.project.path, b.project.path))
-	case !a.Updated.Equal(b.Updated):
-		return b.Updated.Compare(a.Updated)
+	case o == byTokens && a.tokens != b.tokens:
+		return cmp.Compare(b.tokens, a.tokens)
+	case o == byProject && a.setting != b.setting && a.project != b.project:
+		return cmp.Or(cmp.Compare(a.projectOrder, b.projectOrder), cmp.Compare(a.project, b.project))
+	case a.updated != b.updated:
+		return cmp.Compare(b.updated, a.updated)
 	}
 	return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Tool, b.Tool))
 }

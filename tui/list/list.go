@@ -95,7 +95,7 @@ func (l *List) FollowTransfer(since time.Time) bool {
 	return len(chain) > 0 && !chain[len(chain)-1].Time.Before(since) && l.seek(Key{chain[len(chain)-1].Tool, chain[len(chain)-1].ID})
 }
 
-func (l *List) covers(row *Row) bool { return l.scope == "" || row.project.path == l.scope }
+func (l *List) covers(row *Row) bool { return l.scope == "" || row.project == l.scope }
 
 func (l *List) seek(key Key) (found bool) {
 	at := slices.Index(l.shown, l.catalog.byKey[key])
@@ -159,7 +159,7 @@ func (l *List) matches(row *Row, words []string) bool {
 	}
 	for _, word := range words {
 		isID := len(word) >= shortestID && strings.EqualFold(word, row.ID[:min(len(word), len(row.ID))])
-		if !isID && !strings.Contains(row.words, word) && word != row.Tool {
+		if !isID && !strings.Contains(row.words, word) && !strings.Contains(row.keywords, word) && word != row.Tool {
 			return false
 		}
 	}
@@ -178,4 +178,4 @@ func (l *List) show(row *Row) {
 	}
 }
 
-func (l *List) parent(row *Row) *Row { return l.catalog.byKey[Key{row.Tool, row.Parent}] }
+func (l *List) parent(row *Row) *Row { return l.catalog.byKey[Key{row.Tool, row.parent}] }

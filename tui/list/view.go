@@ -142,19 +142,19 @@ func (l *List) line(at int, c columns, words []string) string {
 		lead = t.Border.Render(strconv.Itoa(n + 1))
 	}
 	tool, ink := l.shell.Tool(row.Tool)
-	if row.Parent != "" {
+	if row.parent != "" {
 		tool.Label = ""
 	}
 	tokens := "-"
-	if row.Tokens > 0 {
-		tokens = text.Count(row.Tokens)
+	if row.tokens > 0 {
+		tokens = text.Count(row.tokens)
 	}
 	mark, badge := l.marks(row)
-	project := draw.Highlight(t.Muted.Render(row.project.name), words, t.Match)
-	branch := draw.Highlight(t.Faint.Render(draw.Line(row.branch.Value())), words, t.Match)
+	project := draw.Highlight(t.Muted.Render(row.projectName), words, t.Match)
+	branch := draw.Highlight(t.Faint.Render(draw.Line(row.branch)), words, t.Match)
 	return lead + " " + ink.Render(draw.Fit(tool.Label, toolWidth)) + " " + mark + " " + draw.Between(l.title(at, words), badge, c.title) +
 		draw.Fit("  "+project, c.project) + draw.Fit("  "+branch, c.branch) +
-		t.Muted.Render(draw.Right(l.shell.Ago(row.Updated), ageWidth+1)) + t.Muted.Render(draw.Right(tokens, c.tokens))
+		t.Muted.Render(draw.Right(l.shell.Ago(row.time()), ageWidth+1)) + t.Muted.Render(draw.Right(tokens, c.tokens))
 }
 
 // marks gives the most urgent mark for the column before the title, and the rest for after it.
@@ -193,17 +193,17 @@ func (l *List) marks(row *Row) (mark, badge string) {
 
 func (l *List) title(at int, words []string) string {
 	t, row := l.shell.Theme, l.shown[at]
-	title, ink := row.Title, theme.Ink("")
+	title, ink := row.title, theme.Ink("")
 	switch {
 	case title == "":
 		title, ink = "Untitled", t.Faint
 	case at == l.cursor.At:
 		ink = t.Strong
-	case row.gone || row.Parent != "":
+	case row.gone || row.parent != "":
 		ink = t.Muted
 	}
 	title = ink.Render(title)
-	for _, tag := range row.Tags {
+	for tag := range strings.FieldsSeq(row.tags) {
 		title += " " + t.Literal.Render("#"+tag)
 	}
 	return t.Faint.Render(l.branches(row)) + draw.Highlight(title, words, t.Match)
@@ -212,7 +212,7 @@ func (l *List) title(at int, words []string) string {
 // branches draws a sub-agent's place in its tree.
 func (l *List) branches(row *Row) string {
 	var lines string
-	for middle, last := "├ ", "└ "; row.Parent != ""; middle, last = "│ ", "  " {
+	for middle, last := "├ ", "└ "; row.parent != ""; middle, last = "│ ", "  " {
 		parent := l.parent(row)
 		if siblings := l.catalog.children[parent.Key]; siblings[len(siblings)-1] == row {
 			lines = last + lines
