@@ -16,7 +16,7 @@ func (v *survey) await(folders map[string]bool) awaited {
 	if runtime.GOOS == "darwin" {
 		return a // watching the home folder would open all that is in it; polling does the job
 	}
-	for _, place := range v.places {
+	for _, place := range v.owners.places {
 		for _, path := range place.Looked {
 			missing := ""
 			for ; path != filepath.Dir(path); missing, path = path, filepath.Dir(path) {

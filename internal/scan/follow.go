@@ -22,16 +22,6 @@ type owners struct {
 	covering map[string]bool // tools whose sources include another tool's files
 }
 
-func (v *survey) owners() owners {
-	o := owners{v.places, map[string]bool{}}
-	for i := range v.items {
-		if len(v.items[i].Covers) > 0 {
-			o.covering[v.items[i].reader.Tool.ID] = true
-		}
-	}
-	return o
-}
-
 func (o owners) concerned(tool, path string) bool {
 	holds := func(root string) bool { return strings.HasPrefix(path, root+string(filepath.Separator)) }
 	return o.covering[tool] || slices.ContainsFunc(o.places, func(p Place) bool { return p.Tool == tool && slices.ContainsFunc(p.Looked, holds) })
@@ -49,13 +39,14 @@ func (s *Scanner) readWritten(ctx context.Context, o owners, paths map[string]bo
 		if !isTranscript {
 			continue
 		}
-		start := time.Now()
-		found, err := s.discoverOnly(ctx, func(r *source.Reader) bool { return o.concerned(r.Tool.ID, path) }, stem[max(0, len(stem)-uuidLength):])
-		cost += time.Since(start)
 		// A source with another id was perhaps not surveyed whole.
 		written := func(it *item) bool { return it.Path == path && it.ID != "" && strings.HasSuffix(stem, it.ID) }
+		concerned := func(r *source.Reader) bool { return o.concerned(r.Tool.ID, path) }
+		start := time.Now()
+		found, err := s.discover(ctx, query{readers: concerned, only: stem[max(0, len(stem)-uuidLength):], needs: written})
+		cost += time.Since(start)
 		// What fails here is left to a scan, which reports it.
-		if err == nil && slices.ContainsFunc(found.items, func(it item) bool { return written(&it) }) && s.readSome(ctx, found.changed(written)) == nil {
+		if err == nil && len(found.items) > 0 && s.readSome(ctx, found.changed(all)) == nil {
 			count++
 		}
 	}

@@ -20,7 +20,8 @@ func (s *Scanner) Refresh(ctx context.Context, tool, id string) error {
 	if err != nil {
 		return err
 	}
-	found, err := s.discoverOnly(ctx, func(r *source.Reader) bool { return r.Tool.ID == tool }, id)
+	needs := func(it *item) bool { return it.id == sourceID || mayHold(id)(it) }
+	found, err := s.discover(ctx, query{readers: readerOf(tool), only: id, needs: needs})
 	if err != nil {
 		return err
 	}
@@ -31,6 +32,11 @@ func (s *Scanner) Refresh(ctx context.Context, tool, id string) error {
 		return err
 	}
 	return s.retire(ctx, found)
+}
+
+// mayHold picks a session's own sources, and the stores of many.
+func mayHold(id string) func(*item) bool {
+	return func(it *item) bool { return it.ID == id || it.ID == "" }
 }
 
 // changedCopies is changed for the sources of one session, with the stores of many that may have a better copy of it.
@@ -54,44 +60,46 @@ func (s *Scanner) SubAgents(ctx context.Context, tool, parent string, ids []stri
 	if len(ids) == 0 {
 		return nil
 	}
-	found, err := s.discoverOnly(ctx, func(r *source.Reader) bool { return r.Tool.ID == tool }, parent, ids...)
+	needs := func(it *item) bool { return slices.Contains(ids, it.ID) }
+	found, err := s.discover(ctx, query{readers: readerOf(tool), only: parent, subAgents: ids, needs: needs})
 	if err != nil {
 		return err
 	}
-	return s.readSome(ctx, found.changed(func(it *item) bool { return slices.Contains(ids, it.ID) }))
+	return s.readSome(ctx, found.changed(all))
 }
 
 // Find indexes every source that may hold a session whose id or ref starts with name.
 // An empty tool means any.
 func (s *Scanner) Find(ctx context.Context, tool, name string) error {
-	survey := func(only string) (*survey, error) {
-		// Other tools' readers run too: one of them may cover this tool's source.
-		found, err := s.discoverOnly(ctx, func(r *source.Reader) bool { return tool == "" || r.Tool.ID == tool || !r.UsesProjects }, only)
-		if err == nil {
-			found.items = slices.DeleteFunc(found.items, func(it item) bool { return tool != "" && it.reader.Tool.ID != tool })
-		}
-		return found, err
+	survey := func(only string, needs func(*item) bool) (*survey, error) {
+		return s.discover(ctx, query{
+			// Other tools' readers run too: one of them may cover this tool's source.
+			readers: func(r *source.Reader) bool { return tool == "" || r.Tool.ID == tool || !r.UsesProjects },
+			only:    only,
+			needs:   func(it *item) bool { return (tool == "" || it.reader.Tool.ID == tool) && needs(it) },
+		})
 	}
-	found, err := survey(name)
+	found, err := survey(name, mayHold(name))
 	if err != nil {
 		return err
 	}
 	if slices.ContainsFunc(found.items, func(it item) bool { return it.ID == name }) {
 		return s.readSome(ctx, found.changedCopies(func(it *item) bool { return it.ID == name }))
 	}
-	if found, err = survey(""); err != nil {
+	lower := strings.ToLower(name)
+	found, err = survey("", func(it *item) bool {
+		return it.ID == "" || it.HoldsSubAgents || strings.HasPrefix(strings.ToLower(it.ID), lower) || strings.HasPrefix(storage.LongRef(it.reader.Tool.ID, it.ID), lower)
+	})
+	if err != nil {
 		return err
 	}
-	lower := strings.ToLower(name)
-	return s.readSome(ctx, found.changed(func(it *item) bool {
-		return it.ID == "" || it.HoldsSubAgents || strings.HasPrefix(strings.ToLower(it.ID), lower) || strings.HasPrefix(storage.LongRef(it.reader.Tool.ID, it.ID), lower)
-	}))
+	return s.readSome(ctx, found.changed(all))
 }
 
 // Latest indexes sources, newest first, until none that is left can hold a later session of
 // the worktree than the one it has, and returns that: see storage.Store.Latest.
 func (s *Scanner) Latest(ctx context.Context, root string, tools ...string) (session.Info, error) {
-	found, err := s.discover(ctx, everyReader)
+	found, err := s.discover(ctx, query{readers: everyReader})
 	if err != nil {
 		return session.Info{}, err
 	}

@@ -24,13 +24,16 @@ type Unread struct {
 
 // Unread lists the changed sources that may hold a tool's session, newest first. With neither named it lists all.
 func (s *Scanner) Unread(ctx context.Context, tool, id string) ([]Unread, error) {
-	found, err := s.discoverOnly(ctx, func(r *source.Reader) bool { return r.Tool.ID == tool || tool == "" && !r.UsesProjects }, id)
+	q := query{readers: func(r *source.Reader) bool { return r.Tool.ID == tool || tool == "" && !r.UsesProjects }, only: id}
+	if id != "" {
+		q.needs = mayHold(id)
+	}
+	found, err := s.discover(ctx, q)
 	if err != nil {
 		return nil, err
 	}
-	mayHold := func(it *item) bool { return id == "" || it.ID == "" || it.ID == id }
 	var unread []Unread
-	for _, it := range slices.SortedFunc(slices.Values(found.changed(mayHold)), newestFirst) {
+	for _, it := range slices.SortedFunc(slices.Values(found.changed(all)), newestFirst) {
 		unread = append(unread, Unread{it.Source, it.reader.Tool.ID, it})
 	}
 	return unread, nil

@@ -17,6 +17,11 @@ import (
 	"baton/storage"
 )
 
+const (
+	screenful   = 48 // of sessions
+	smallSource = 4 << 20
+)
+
 // read parses the items on all cores and stores them.
 func (s *Scanner) read(ctx context.Context, items []item, report *Report, progress func(Progress)) error {
 	// A source that another process stored meanwhile may have had less than this one saw.
@@ -40,7 +45,7 @@ func (s *Scanner) read(ctx context.Context, items []item, report *Report, progre
 // schedule puts the newest first, so that a dashboard fills from the top, and then the very large,
 // so that the scan does not end on one core.
 func schedule(items []item) []item {
-	const screenful, large = 48, 16 << 20
+	const large = 16 << 20
 	slices.SortFunc(items, newestFirst)
 	slices.SortStableFunc(items[min(screenful, len(items)):], func(a, b item) int { return cmp.Compare(b.Size/large, a.Size/large) })
 	return items
@@ -90,9 +95,8 @@ type run struct {
 // readItem fails only when the index does. A source that cannot be read becomes a warning.
 func (r *run) readItem(ctx context.Context, it item) (bytesRead int64, err error) {
 	// Another process has rarely stored a new source meanwhile. The writer notices if so, and a small one is soon read again.
-	const small = 4 << 20
 	old := storage.SourceRecord{ID: it.id}
-	if !it.unseen || it.Size > small {
+	if !it.unseen || it.Size > smallSource {
 		old, err = r.Store.Source(ctx, it.id)
 	}
 	if err != nil || old.Signature == it.signature {

@@ -66,17 +66,18 @@ func (s *Scanner) All(ctx context.Context, progress func(Progress)) (Report, err
 	if err := s.ApplyRules(ctx); err != nil {
 		return report, err
 	}
-	found, err := s.catchUp(ctx, everyReader, &report, progress)
+	early := func(items []item) error { return s.read(ctx, items, &report, func(Progress) {}) }
+	found, err := s.catchUp(ctx, query{readers: everyReader, early: early}, &report, progress)
 	if err != nil {
 		return report, err
 	}
-	report.Places = found.places
+	report.Places = found.owners.places
 	// The sessions just read may have run in projects that were not known, and those may hold stores.
 	if report.Added+report.Updated > 0 {
-		if found, err = s.catchUp(ctx, usesProjects, &report, progress); err != nil {
+		if found, err = s.catchUp(ctx, query{readers: usesProjects}, &report, progress); err != nil {
 			return report, err
 		}
-		for _, place := range found.places {
+		for _, place := range found.owners.places {
 			report.Places[slices.IndexFunc(report.Places, func(p Place) bool { return p.Tool == place.Tool })] = place
 		}
 	}
@@ -92,13 +93,13 @@ func (s *Scanner) All(ctx context.Context, progress func(Progress)) (Report, err
 	return report, err
 }
 
-func (s *Scanner) catchUp(ctx context.Context, wanted func(*source.Reader) bool, report *Report, progress func(Progress)) (*survey, error) {
-	found, err := s.discover(ctx, wanted)
+func (s *Scanner) catchUp(ctx context.Context, q query, report *Report, progress func(Progress)) (*survey, error) {
+	found, err := s.discover(ctx, q)
 	if err != nil {
 		return nil, err
 	}
 	if len(found.changed(all)) > 0 {
-		lock, err := s.takeTurn(ctx, found, progress)
+		lock, err := s.takeTurn(ctx, q, found, progress)
 		if err != nil {
 			return nil, err
 		}
@@ -114,7 +115,7 @@ func (s *Scanner) catchUp(ctx context.Context, wanted func(*source.Reader) bool,
 }
 
 // takeTurn lets one process scan at a time; the others then find the work done.
-func (s *Scanner) takeTurn(ctx context.Context, found *survey, progress func(Progress)) (*flock.Flock, error) {
+func (s *Scanner) takeTurn(ctx context.Context, q query, found *survey, progress func(Progress)) (*flock.Flock, error) {
 	const retryInterval = 20 * time.Millisecond
 	lock := flock.New(s.Store.Path() + ".scan.lock")
 	if locked, err := lock.TryLock(); locked || err != nil {
@@ -124,7 +125,7 @@ func (s *Scanner) takeTurn(ctx context.Context, found *survey, progress func(Pro
 	if _, err := lock.TryLockContext(ctx, retryInterval); err != nil {
 		return nil, err
 	}
-	fresh, err := s.discover(ctx, found.wanted)
+	fresh, err := s.discover(ctx, q)
 	if err != nil {
 		return nil, errors.Join(err, lock.Close())
 	}

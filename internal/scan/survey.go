@@ -1,20 +1,19 @@
 package scan
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
+	"unique"
 
 	"github.com/cespare/xxhash/v2"
 
 	"baton/internal/git"
 	"baton/readers/source"
-	"baton/storage"
 )
 
 // item is a source as it is on disk now.
@@ -26,15 +25,28 @@ type item struct {
 	unseen    bool // the index had no such source when it was surveyed
 }
 
+// query says what a survey is for.
+type query struct {
+	readers func(*source.Reader) bool
+	// only and subAgents let a reader leave out other sessions: see source.Finder.
+	only      string
+	subAgents []string
+	// needs picks the sources that the caller may read. Without it they are all that have changed.
+	needs func(*item) bool
+	// early, if set, reads some sources while a long first survey goes on.
+	early func([]item) error
+}
+
 // survey sets what is on disk beside what the index last saw.
 type survey struct {
-	wanted  func(*source.Reader) bool
-	items   []item // newest first
+	items   []item                          // those that the query needs
+	digest  int64                           // changes with any source
+	written map[unique.Handle[string]]int64 // by folder, the time of its newest source
 	stored  map[int64]int64
 	present map[int64]bool  // on disk, also beyond the user's cap
 	covered map[int64]int64 // sources left to another tool's reader, and that reader's source
 	listed  []string
-	places  []Place
+	owners  owners
 }
 
 func all(*item) bool { return true }
@@ -42,6 +54,10 @@ func all(*item) bool { return true }
 func everyReader(*source.Reader) bool { return true }
 
 func usesProjects(r *source.Reader) bool { return r.UsesProjects }
+
+func readerOf(tool string) func(*source.Reader) bool {
+	return func(r *source.Reader) bool { return r.Tool.ID == tool }
+}
 
 func (v *survey) changed(match func(*item) bool) []item {
 	var changed []item
@@ -54,96 +70,88 @@ func (v *survey) changed(match func(*item) bool) []item {
 	return changed
 }
 
-func (s *Scanner) discover(ctx context.Context, wanted func(*source.Reader) bool) (*survey, error) {
-	return s.discoverOnly(ctx, wanted, "")
-}
-
-// discoverOnly surveys at least the sources that may hold the session with this id and the given
-// sub-agents of it; all when the id is empty.
-func (s *Scanner) discoverOnly(ctx context.Context, wanted func(*source.Reader) bool, id string, subAgents ...string) (*survey, error) {
-	var readers []*source.Reader
+func (s *Scanner) discover(ctx context.Context, q query) (*survey, error) {
+	shared := &canvass{Scanner: s, query: q, answered: make(chan struct{})}
+	var scouts []*scout
+	var tools []string
 	for i := range s.Readers {
-		if reader := &s.Readers[i]; wanted(reader) && !slices.Contains(s.Rules.Disabled, reader.Tool.ID) {
-			readers = append(readers, reader)
+		if reader := &s.Readers[i]; q.readers(reader) && !slices.Contains(s.Rules.Disabled, reader.Tool.ID) {
+			scouts, tools = append(scouts, &scout{canvass: shared, reader: reader}), append(tools, reader.Tool.ID)
 		}
 	}
-	finders, tools := make([]source.Finder, len(readers)), make([]string, len(readers))
 	var group sync.WaitGroup
 	start := func(inProjects bool, projects []string) {
-		for i, reader := range readers {
-			if reader.UsesProjects != inProjects {
-				continue
+		for _, c := range scouts {
+			if c.reader.UsesProjects == inProjects {
+				group.Go(func() { c.discover(projects) })
 			}
-			tools[i] = reader.Tool.ID
-			finders[i] = source.Finder{Env: s.Env, Extra: s.Rules.Roots[reader.Tool.ID], Projects: projects, Only: id, SubAgents: subAgents}
-			group.Go(func() {
-				if err := guard(func() error { reader.Discover(&finders[i]); return nil }); err != nil {
-					finders[i].Warn(reader.Tool.Name, err)
-				}
-			})
 		}
 	}
 	// The index is asked meanwhile, one question at a time: a second connection costs more than they do.
 	start(false, nil)
-	v := &survey{wanted: wanted, covered: map[int64]int64{}}
 	var err error
-	if slices.ContainsFunc(readers, usesProjects) {
+	if slices.ContainsFunc(scouts, func(c *scout) bool { return c.reader.UsesProjects }) {
 		var projects []string
 		projects, err = s.projects(ctx)
 		start(true, projects)
 	}
-	if id == "" && err == nil {
-		v.stored, err = s.Store.Signatures(ctx, tools)
+	if q.needs == nil && err == nil {
+		shared.stored, err = s.Store.Signatures(ctx, tools)
 	}
+	close(shared.answered)
 	if group.Wait(); err != nil {
 		return nil, err
 	}
-	s.collect(v, readers, finders)
-	if id != "" {
-		v.stored, err = s.Store.SignaturesOf(ctx, slices.Collect(maps.Keys(v.present)))
+	v := s.collect(scouts)
+	if v.stored = shared.stored; q.needs != nil {
+		ids := make([]int64, len(v.items))
+		for i := range v.items {
+			ids[i] = v.items[i].id
+		}
+		v.stored, err = s.Store.SignaturesOf(ctx, ids)
+	}
+	for _, it := range shared.readEarly {
+		v.stored[it.id] = it.signature
 	}
 	return v, err
 }
 
-func (s *Scanner) collect(v *survey, readers []*source.Reader, finders []source.Finder) {
-	covers, count := map[string]int64{}, 0
-	for i, reader := range readers {
-		count += len(finders[i].Sources)
-		for j := range finders[i].Sources {
-			for _, path := range finders[i].Sources[j].Covers {
-				covers[path] = storage.SourceID(reader.Tool.ID, finders[i].Sources[j].Key)
-			}
+func (s *Scanner) collect(scouts []*scout) *survey {
+	v := &survey{covered: map[int64]int64{}, written: map[unique.Handle[string]]int64{}, owners: owners{covering: map[string]bool{}}}
+	covers, count := map[uint64]int64{}, 0
+	for _, c := range scouts {
+		count += len(c.sightings)
+		for path, by := range c.covers {
+			covers[path], v.owners.covering[c.reader.Tool.ID] = by, true
 		}
 	}
-	v.items, v.present = make([]item, 0, count), make(map[int64]bool, count)
-	for i, reader := range readers {
-		finder := &finders[i]
-		v.places = append(v.places, Place{reader.Tool.ID, finder.Looked, finder.Sealed, finder.Warnings})
-		v.listed = append(v.listed, finder.Listed...)
-		items := make([]item, len(finder.Sources))
-		for j := range finder.Sources {
-			src := &finder.Sources[j]
-			items[j] = item{src, reader, storage.SourceID(reader.Tool.ID, src.Key), s.signature(reader, src), false}
-		}
-		slices.SortFunc(items, newestFirst)
-		for place, it := range items {
-			by, covered := covers[it.Path]
+	v.present = make(map[int64]bool, count)
+	for _, c := range scouts {
+		v.owners.places = append(v.owners.places, Place{c.reader.Tool.ID, c.finder.Looked, c.finder.Sealed, c.finder.Warnings})
+		v.listed = append(v.listed, c.finder.Listed...)
+		slices.SortFunc(c.sightings, sighting.compare)
+		for place, seen := range c.sightings {
+			by, covered := covers[seen.path]
 			switch {
-			case covered && by != it.id:
-				v.covered[it.id] = by
-			case !v.present[it.id] && (s.Rules.MaxSessions == 0 || place < s.Rules.MaxSessions):
-				v.items = append(v.items, it)
+			case covered && by != seen.id:
+				v.covered[seen.id] = by
+			case !v.present[seen.id] && (s.Rules.MaxSessions == 0 || place < s.Rules.MaxSessions):
+				if seen.source != nil {
+					v.items = append(v.items, seen.item(c.reader))
+				}
+				v.digest, v.written[seen.folder] = v.digest+seen.signature, max(v.written[seen.folder], seen.modified)
 			}
-			v.present[it.id] = true
+			v.present[seen.id] = true
 		}
 	}
+	return v
 }
 
 func newestFirst(a, b item) int {
 	if order := b.ModTime.Compare(a.ModTime); order != 0 {
 		return order
 	}
-	return strings.Compare(a.Path, b.Path)
+	return cmp.Compare(a.Path, b.Path)
 }
 
 // signature changes whenever reading the source again could give something else.

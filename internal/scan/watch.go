@@ -3,10 +3,12 @@ package scan
 import (
 	"cmp"
 	"context"
+	"maps"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"time"
+	"unique"
 
 	"github.com/fsnotify/fsnotify"
 )
@@ -34,7 +36,7 @@ func (s *Scanner) watch(ctx context.Context, changed, indexed func()) error {
 	var last int64
 	for first := true; ; first = false {
 		start := time.Now()
-		found, err := s.discover(ctx, everyReader)
+		found, err := s.discover(ctx, query{readers: everyReader})
 		if err != nil {
 			return cmp.Or(ctx.Err(), err)
 		}
@@ -43,10 +45,10 @@ func (s *Scanner) watch(ctx context.Context, changed, indexed func()) error {
 		w.awaited = found.await(folders)
 		// What was written between the survey and a new watch has raised no event.
 		again := watcher != nil && rewatch(watcher, folders)
-		if digest := found.digest(); digest != last && (!first || len(found.changed(all)) > 0) {
+		if found.digest != last && (!first || len(found.changed(all)) > 0) {
 			changed()
 		}
-		last, w.owners = found.digest(), found.owners()
+		last, w.owners = found.digest, found.owners
 		if first && again {
 			continue
 		}
@@ -105,13 +107,6 @@ func (w *waiter) wait(ctx context.Context, cost time.Duration, soon bool) error 
 	}
 }
 
-func (v *survey) digest() (sum int64) {
-	for i := range v.items {
-		sum += v.items[i].signature
-	}
-	return sum
-}
-
 // folders picks what to watch: where the newest sources are, then the listed folders, shallow ones first.
 func (v *survey) folders() map[string]bool {
 	limit := 4096
@@ -119,9 +114,9 @@ func (v *survey) folders() map[string]bool {
 		limit = 48 // on macOS each file in a watched folder costs a descriptor
 	}
 	folders := map[string]bool{}
-	slices.SortFunc(v.items, newestFirst)
-	for i := 0; i < len(v.items) && len(folders) < limit/2; i++ {
-		folders[filepath.Dir(v.items[i].Path)] = true
+	newest := slices.SortedFunc(maps.Keys(v.written), func(a, b unique.Handle[string]) int { return cmp.Compare(v.written[b], v.written[a]) })
+	for _, folder := range newest[:min(len(newest), limit/2)] {
+		folders[filepath.Clean(folder.Value())] = true
 	}
 	slices.SortFunc(v.listed, func(a, b string) int { return cmp.Or(len(a)-len(b), cmp.Compare(b, a)) })
 	for i := 0; i < len(v.listed) && len(folders) < limit; i++ {

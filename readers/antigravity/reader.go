@@ -97,7 +97,7 @@ func (r *root) list(f *source.Finder) []*conversation {
 		})
 		for _, name := range [...]string{"transcript_full.jsonl", cutTranscript} {
 			path := filepath.Join(brain, ".system_generated", "logs", name)
-			if info, ok := f.Stat(path); ok && info.Mode().IsRegular() && info.Size() > 0 {
+			if info, ok := f.File(path); ok && info.Size() > 0 {
 				note(id, source.File(path, info), rankTranscript).transcript = path
 				r.watchForChildren(id, path, info.ModTime())
 				break

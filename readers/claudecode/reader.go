@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/cespare/xxhash/v2"
 	"github.com/tidwall/gjson"
 
 	"baton/readers/internal/jsonl"
@@ -29,6 +30,7 @@ func Reader() source.Reader {
 		Tool:     session.Tool{ID: "claude_code", Name: "Claude Code", Label: "claude", Aliases: []string{"claude"}},
 		Version:  1,
 		Discover: discover,
+		Streams:  true,
 		Running:  Running,
 		Caller:   Caller,
 	}
@@ -41,40 +43,34 @@ func Roots(env source.Env) []string {
 
 func discover(f *source.Finder) {
 	// A main session's file is found by its name; a sub-agent's only by a walk.
-	if f.Only != "" && filepath.IsLocal(f.Only) {
-		if findTranscripts(f, visitOnly); len(f.Sources) > 0 {
-			return
-		}
+	if f.Only == "" || !filepath.IsLocal(f.Only) || !findTranscripts(f, visitOnly) {
+		findTranscripts(f, walkProject)
 	}
-	findTranscripts(f, walkProject)
 }
 
-func findTranscripts(f *source.Finder, inProject func(f *source.Finder, dir string, visit func(Transcript, fs.FileInfo))) {
+func findTranscripts(f *source.Finder, inProject func(f *source.Finder, dir string, visit func(Transcript, fs.FileInfo))) (found bool) {
 	for _, root := range f.Roots(Roots(f.Env)...) {
-		profile := root
-		if filepath.Clean(root) == f.InHome(".claude") {
-			profile = ""
-		}
-		taken := map[string]int{}
+		profile := f.Profile(root, ".claude")
+		written := map[uint64]int64{} // by the id's hash, which holds on to no path
 		for _, dir := range f.Dirs(filepath.Join(root, "projects")) {
 			inProject(f, dir, func(t Transcript, info fs.FileInfo) {
-				t.Profile = profile
+				t.Profile, found = profile, true
 				s := t.Source(info)
-				s.Key = root + ":" + t.ID
-				if at, copied := taken[t.ID]; copied {
-					rankCopy(&s, &f.Sources[at])
+				id := xxhash.Sum64String(t.ID)
+				if first, copied := written[id]; copied {
+					rankCopy(&s, first)
 				} else {
-					taken[t.ID] = len(f.Sources)
+					s.Key, written[id] = root+":"+t.ID, s.ModTime.UnixNano()
 				}
 				f.Add(s)
 			})
 		}
 	}
+	return found
 }
 
 func visitOnly(f *source.Finder, dir string, visit func(Transcript, fs.FileInfo)) {
-	known := len(f.Sources)
-	if visitFile(f, filepath.Join(dir, f.Only+extension), visit); len(f.Sources) == known || len(f.SubAgents) == 0 {
+	if !visitFile(f, filepath.Join(dir, f.Only+extension), visit) || len(f.SubAgents) == 0 {
 		return
 	}
 	Subagents(f, filepath.Join(dir, f.Only), visit)
@@ -83,16 +79,17 @@ func visitOnly(f *source.Finder, dir string, visit func(Transcript, fs.FileInfo)
 	}
 }
 
-func visitFile(f *source.Finder, path string, visit func(Transcript, fs.FileInfo)) {
-	if info, ok := f.Stat(path); ok && info.Mode().IsRegular() {
+func visitFile(f *source.Finder, path string, visit func(Transcript, fs.FileInfo)) (found bool) {
+	info, found := f.File(path)
+	if found {
 		visit(TranscriptAt(path), info)
 	}
+	return found
 }
 
-// rankCopy keeps two files of one session apart, and prefers the one written last.
-func rankCopy(s, first *source.Source) {
-	s.Key, s.Rank = s.Path, -1
-	if s.ModTime.After(first.ModTime) {
+// rankCopy prefers, of two files of one session, the one written last.
+func rankCopy(s *source.Source, firstWritten int64) {
+	if s.Rank = -1; s.ModTime.UnixNano() > firstWritten {
 		s.Rank = 1
 	}
 }
@@ -142,14 +139,14 @@ func TranscriptAt(path string) Transcript {
 }
 
 // Source makes the transcript a source of its own.
-func (t Transcript) Source(info fs.FileInfo) source.Source {
+func (t *Transcript) Source(info fs.FileInfo) source.Source {
 	s := source.File(t.Path, info)
 	s.ID, s.Read, s.Dir = t.ID, t.Read, t.dir
 	return s
 }
 
 // dir is the first recorded folder, unless the file has since been moved to another project.
-func (t Transcript) dir() string {
+func (t *Transcript) dir() string {
 	cwd := jsonl.First(t.Path, func(line []byte) string { return gjson.GetBytes(line, "cwd").Str })
 	folder := filepath.Base(filepath.Dir(t.sessionDir))
 	if strings.HasPrefix(letters(cwd), letters(folder[:min(len(folder), folderNameLength)])) &&

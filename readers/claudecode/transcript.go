@@ -40,8 +40,8 @@ type parser struct {
 }
 
 // Read parses what the transcript has gained since the last scan.
-func (t Transcript) Read(out *source.Output) error {
-	p := &parser{Transcript: t, out: out}
+func (t *Transcript) Read(out *source.Output) error {
+	p := &parser{Transcript: *t, out: out}
 	if err := jsonl.Follow(out, t.Path, &p.state, p.line); err != nil {
 		return err
 	}

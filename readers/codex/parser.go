@@ -65,7 +65,7 @@ func (p *parser) line(r *reading, line []byte) error {
 		return jsonl.ErrStop
 	}
 	if r.marked {
-		p.marks[r.id] = append(p.marks[r.id], mark{rec.Ordinal, p.log.Head, p.Total})
+		p.marks[r.id()] = append(p.marks[r.id()], mark{rec.Ordinal, p.log.Head, p.Total})
 	}
 	if rec.Type == "session_meta" || rec.Type == "" && rec.Timestamp != "" {
 		return p.meta(r, line)

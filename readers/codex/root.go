@@ -18,12 +18,12 @@ import (
 // root is a CODEX_HOME: the rollouts, and what the files beside them say about each thread.
 type root struct {
 	dir, profile string
-	rollouts     map[string]*rollout
 	titles       map[string]string
 	// summariesStamp changes when the memories feature writes a summary, which is long after the thread's last line.
 	summariesStamp string
 	summaries      func() map[string]string
 	imports        func() map[string]string
+	rollouts       func() map[string][]*rollout
 }
 
 func openRoot(f *source.Finder, dir string) *root {
@@ -36,7 +36,7 @@ func openRoot(f *source.Finder, dir string) *root {
 	r.summariesStamp = source.Stamp(filepath.Join(dir, "memories", "rollout_summaries"))
 	databases := cmp.Or(f.Getenv("CODEX_SQLITE_HOME"), dir)
 	r.summaries = sync.OnceValue(func() map[string]string { return readSummaries(databases) })
-	r.imports = sync.OnceValue(r.readImports)
+	r.imports, r.rollouts = sync.OnceValue(r.readImports), sync.OnceValue(r.rolloutsByID)
 	return r
 }
 

@@ -26,12 +26,12 @@ type mark struct {
 	total   int64
 }
 
-func (t thread) read(out *source.Output) error {
+func (t *thread) read(out *source.Output) error {
 	if t.untouchedImport() {
 		out.Cursor = source.Cursor{}
 		return nil
 	}
-	p := &parser{thread: t, out: out, marks: map[string][]mark{}}
+	p := &parser{thread: *t, out: out, marks: map[string][]mark{}}
 	if err := p.readLive(); err != nil {
 		return err
 	}
@@ -87,10 +87,10 @@ type reading struct {
 }
 
 func (p *parser) readWhole(r *reading) error {
-	p.marks[r.id] = []mark{}
+	p.marks[r.id()] = []mark{}
 	p.HasMeta = false
 	err := p.eachLine(r.rollout, p.out, func(line []byte) error { return p.line(r, line) })
-	p.marks[r.id] = append(p.marks[r.id], mark{1<<63 - 1, p.out.Session(p.id).Head, p.Total})
+	p.marks[r.id()] = append(p.marks[r.id()], mark{1<<63 - 1, p.out.Session(p.id).Head, p.Total})
 	p.HasMeta = false
 	return err
 }
@@ -156,7 +156,7 @@ func (p *parser) continueFrom(base historyBase) error {
 }
 
 // untouchedImport reports whether the thread only repeats a session that its own tool still has.
-func (t thread) untouchedImport() bool {
+func (t *thread) untouchedImport() bool {
 	origin := t.root.imports()[t.id]
 	if origin == "" || len(t.files) > 1 {
 		return false

@@ -22,6 +22,7 @@ func Reader() source.Reader {
 		Tool:     session.Tool{ID: "continue", Name: "Continue", Label: "continue", Aliases: []string{"cn"}},
 		Version:  1,
 		Discover: discover,
+		Streams:  true,
 	}
 }
 

@@ -25,6 +25,7 @@ func Reader() source.Reader {
 		Tool:     session.Tool{ID: "copilot_cli", Name: "Copilot CLI", Label: "copilot"},
 		Version:  1,
 		Discover: discover,
+		Streams:  true,
 		Running:  running,
 		Caller:   func(env source.Env) string { return env.Getenv("COPILOT_AGENT_SESSION_ID") },
 	}
@@ -44,7 +45,7 @@ func discover(f *source.Finder) {
 			if file.id, flat = strings.CutSuffix(entry.Name(), ".jsonl"); !flat {
 				file.folder, file.path = file.path, filepath.Join(file.path, "events.jsonl")
 			}
-			if info, ok := f.Stat(file.path); ok && info.Mode().IsRegular() {
+			if info, ok := f.File(file.path); ok {
 				f.Add(file.source(info))
 			}
 		}

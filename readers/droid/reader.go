@@ -20,6 +20,7 @@ func Reader() source.Reader {
 		Tool:     session.Tool{ID: "droid", Name: "Droid", Label: "droid"},
 		Version:  1,
 		Discover: discover,
+		Streams:  true,
 	}
 }
 

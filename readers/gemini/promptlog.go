@@ -12,7 +12,7 @@ import (
 // addPromptLog reports logs.json, all that releases before 0.2 kept of a session: what was typed.
 func (p *project) addPromptLog(f *source.Finder) {
 	path := filepath.Join(p.dir, "logs.json")
-	if info, ok := f.Stat(path); ok && info.Mode().IsRegular() {
+	if info, ok := f.File(path); ok {
 		s := source.File(path, info)
 		s.Stamp, s.Rank = p.cwd(), -rankLines
 		s.Read = func(out *source.Output) error { return p.readPromptLog(out, path) }

@@ -26,6 +26,7 @@ func Reader() source.Reader {
 		Tool:     session.Tool{ID: "goose", Name: "Goose", Label: "goose"},
 		Version:  1,
 		Discover: discover,
+		Streams:  true,
 		Caller:   caller,
 	}
 }

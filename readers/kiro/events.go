@@ -51,8 +51,8 @@ const subagentStart = "sub_agent_start"
 func discoverEventLogs(f *source.Finder, workspace, profile string) {
 	for _, folder := range f.Dirs(workspace) {
 		main := eventLog{folder: folder, path: filepath.Join(folder, "messages.jsonl"), id: filepath.Base(folder), profile: profile}
-		info, ok := f.Stat(main.path)
-		if !ok || !info.Mode().IsRegular() {
+		info, ok := f.File(main.path)
+		if !ok {
 			continue
 		}
 		s := main.source(info)

@@ -23,6 +23,7 @@ func Reader() source.Reader {
 	return source.Reader{
 		Tool:    session.Tool{ID: "opencode", Name: "OpenCode", Label: "opencode"},
 		Version: 1,
+		Streams: true,
 		Discover: func(f *source.Finder) {
 			Layout{Folder: "opencode", Database: "opencode", Override: f.Getenv("OPENCODE_DB")}.Discover(f)
 		},

@@ -26,6 +26,7 @@ func Reader() source.Reader {
 		Tool:     session.Tool{ID: "pi", Name: "Pi", Label: "pi"},
 		Version:  1,
 		Discover: discover,
+		Streams:  true,
 		Caller:   func(env source.Env) string { return env.Getenv("PI_SESSION_ID") },
 	}
 }

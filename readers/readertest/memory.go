@@ -43,11 +43,11 @@ func (x *Index) Scan(tb testing.TB) []session.Session {
 	tb.Helper()
 	scrub()
 	x.Finder = &source.Finder{Env: x.Env, Projects: x.Projects, Only: x.Only}
-	x.Reader.Discover(x.Finder)
-	x.BytesRead, x.Warnings, x.Unknown = 0, slices.Clone(x.Finder.Warnings), map[string]int{}
+	x.BytesRead, x.Warnings, x.Unknown = 0, nil, map[string]int{}
 	if x.sources == nil {
 		x.sources = map[string]*memorySource{}
 	}
+	x.discover()
 	slices.SortStableFunc(x.Finder.Sources, func(a, b source.Source) int { return cmp.Compare(a.Rank, b.Rank) })
 	byID := map[string]session.Session{}
 	for _, src := range x.Finder.Sources {
@@ -58,6 +58,19 @@ func (x *Index) Scan(tb testing.TB) []session.Session {
 		}
 	}
 	return slices.SortedFunc(maps.Values(byID), func(a, b session.Session) int { return cmp.Compare(a.ID, b.ID) })
+}
+
+// discover holds a reader that streams to its word, by reading each source before the next is found.
+func (x *Index) discover() {
+	var taken []source.Source
+	if x.Reader.Streams {
+		x.Finder.Take = func(src source.Source) {
+			x.read(src)
+			taken = append(taken, src)
+		}
+	}
+	x.Reader.Discover(x.Finder)
+	x.Finder.Sources, x.Warnings = append(x.Finder.Sources, taken...), append(x.Warnings, x.Finder.Warnings...)
 }
 
 // StateSize is the size of the largest state that the reader has saved for a later scan.

@@ -29,6 +29,8 @@ type Finder struct {
 	Only string
 	// SubAgents are the ids of that session's sub-agents that are sought with it.
 	SubAgents []string
+	// Take, when set, gets each source in place of Sources, and may read it at once. It needs Reader.Streams.
+	Take func(Source)
 
 	Sources []Source
 	Looked  []string
@@ -68,7 +70,11 @@ func (f *Finder) Add(s Source) {
 	if s.Key == "" {
 		s.Key = s.Path
 	}
-	f.Sources = append(f.Sources, s)
+	if f.Take != nil {
+		f.Take(s)
+	} else {
+		f.Sources = append(f.Sources, s)
+	}
 }
 
 // Warn reports an error, unless it only says that the path is absent.
@@ -83,6 +89,12 @@ func (f *Finder) Stat(path string) (fs.FileInfo, bool) {
 	info, err := os.Stat(path)
 	f.Warn(path, err)
 	return info, err == nil
+}
+
+// File is Stat for a regular file.
+func (f *Finder) File(path string) (fs.FileInfo, bool) {
+	info, ok := f.Stat(path)
+	return info, ok && info.Mode().IsRegular()
 }
 
 // List returns a folder's entries by name. An absent folder is empty; any other error becomes a warning.
@@ -108,14 +120,21 @@ func (f *Finder) Dirs(dir string) []string {
 // Walk visits the regular files whose name match accepts, in dir and up to depth folders below it.
 // It follows links; the depth ends loops.
 func (f *Finder) Walk(dir string, depth int, match func(name string) bool, visit func(path string, info fs.FileInfo)) {
+	f.WalkNames(dir, depth, match, func(path string) {
+		if info, ok := f.File(path); ok {
+			visit(path, info)
+		}
+	})
+}
+
+// WalkNames is Walk without the stat, so what it visits may be no regular file.
+func (f *Finder) WalkNames(dir string, depth int, match func(name string) bool, visit func(path string)) {
 	for _, entry := range f.List(dir) {
 		path := dir + string(filepath.Separator) + entry.Name()
 		if depth > 0 && f.isDir(path, entry) {
-			f.Walk(path, depth-1, match, visit)
+			f.WalkNames(path, depth-1, match, visit)
 		} else if match(entry.Name()) {
-			if info, ok := f.Stat(path); ok && info.Mode().IsRegular() {
-				visit(path, info)
-			}
+			visit(path)
 		}
 	}
 }

@@ -17,6 +17,9 @@ type Reader struct {
 	// Version rises when the same bytes would now be read differently; all sources are then read again.
 	Version  int
 	Discover func(*Finder)
+	// Streams says that a source is whole when Discover adds it, and that Discover never looks at
+	// Finder.Sources. A long history then needs little memory, and its first sessions show early.
+	Streams bool
 	// UsesProjects fills Finder.Projects, and runs Discover again once a scan has stored sessions.
 	UsesProjects bool
 	// Running lists the sessions that a process of the tool has open. Optional.

@@ -22,6 +22,7 @@ func Reader() source.Reader {
 		Tool:     session.Tool{ID: "windsurf", Name: "Windsurf", Label: "windsurf"},
 		Version:  1,
 		Discover: discover,
+		Streams:  true,
 	}
 }
 

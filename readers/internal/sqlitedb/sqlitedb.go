@@ -38,7 +38,7 @@ func Source(path string, info fs.FileInfo) source.Source {
 
 // Add reports the database at path, if there is one, as a source that read parses.
 func Add(f *source.Finder, path string, rank int, read func(*DB, *source.Output) error) {
-	if info, ok := f.Stat(path); ok && info.Mode().IsRegular() {
+	if info, ok := f.File(path); ok {
 		s := Source(path, info)
 		s.Rank = rank
 		s.Read = func(out *source.Output) error { return Read(path, func(db *DB) error { return read(db, out) }) }
