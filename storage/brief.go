@@ -12,10 +12,13 @@ import (
 const briefColumns = `tool, native_id, parent, ref, name, title, iif(name = '' AND title = '', first_prompt, ''), project, cwd, branch, tags,
 	updated, input + output + cache_read + cache_write, stop_reason, stop_resets, gone, imported`
 
-// Brief visits sessions, newest first, with only the fields that a list shows and filters by, and
-// all their tokens as Input. It is several times quicker than Sessions, and keeps nothing.
+// Brief visits sessions, newest first unless ChangedAfter is set, with only the fields that a list shows
+// and filters by, and all their tokens as Input. It is several times quicker than Sessions, and keeps nothing.
 func (s *Store) Brief(ctx context.Context, f Filter, visit func(*session.Info)) error {
-	query := f.apply(s.db.WithContext(ctx)).Select(briefColumns).Order("updated DESC, row DESC")
+	query := f.apply(s.db.WithContext(ctx)).Select(briefColumns)
+	if f.ChangedAfter == 0 { // for the few that changed, SQLite would walk all sessions in order
+		query = query.Order("updated DESC, row DESC")
+	}
 	if f.Limit > 0 {
 		query = query.Limit(f.Limit)
 	}

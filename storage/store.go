@@ -30,6 +30,8 @@ type Store struct {
 	db   *gorm.DB
 	pool *sql.DB
 	path string
+
+	batchWeight int
 }
 
 // Open opens the index at path, creating or migrating it as needed.
@@ -51,12 +53,12 @@ func Open(path string) (*Store, error) {
 	return s, nil
 }
 
-func connect(path string) (*Store, error) {
+func connect(path string, options ...string) (*Store, error) {
 	absolute, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
 	}
-	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/"), RawQuery: connectionOptions}
+	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/"), RawQuery: strings.Join(append(options, connectionOptions), "&")}
 	db, err := gorm.Open(sqlite.Open(uri.String()), &gorm.Config{Logger: logger.Discard, SkipDefaultTransaction: true, DisableAutomaticPing: true})
 	if err != nil {
 		return nil, err
@@ -66,7 +68,19 @@ func connect(path string) (*Store, error) {
 		return nil, err
 	}
 	pool.SetMaxIdleConns(8)
-	return &Store{db: db, pool: pool, path: path}, nil
+	return &Store{db: db, pool: pool, path: path, batchWeight: batchWeight}, nil
+}
+
+// SpareMemory trades the speed of a long scan for memory: small batches, and a small page cache, on which
+// the driver's allocator spends four times its size. Nothing else may be using the Store.
+func (s *Store) SpareMemory() error {
+	lean, err := connect(s.path, "_pragma=cache_size(48)")
+	if err != nil {
+		return err
+	}
+	*s, *lean = *lean, *s
+	s.batchWeight = smallBatchWeight
+	return lean.Close()
 }
 
 // Close closes the index.

@@ -12,9 +12,10 @@ import (
 // A batch is one transaction. Large ones make the search index cheaper to build;
 // small ones show sessions sooner and keep other writers waiting less.
 const (
-	batchWeight = 3 << 20
-	firstDelay  = 40 * time.Millisecond
-	batchDelay  = 400 * time.Millisecond
+	batchWeight      = 3 << 20
+	smallBatchWeight = 768 << 10
+	firstDelay       = 40 * time.Millisecond
+	batchDelay       = 400 * time.Millisecond
 )
 
 // Update is the outcome of reading a source, or of a part of that.
@@ -102,6 +103,7 @@ func (w *Writer) fill(batches chan<- []job, delay time.Duration) bool {
 	var batch []job
 	var due <-chan time.Time
 	var ready chan<- []job
+	full := w.store.batchWeight
 	for jobs, weight := w.jobs, 0; jobs != nil || batch != nil; {
 		select {
 		case next, open := <-jobs:
@@ -112,13 +114,13 @@ func (w *Writer) fill(batches chan<- []job, delay time.Duration) bool {
 			if batch = append(batch, next); len(batch) == 1 {
 				due = time.After(delay)
 			}
-			if weight < batchWeight && weight+next.weight >= batchWeight {
+			if weight < full && weight+next.weight >= full {
 				ready = batches
 				defer close(next.resume)
 			} else {
 				close(next.resume)
 			}
-			if weight += next.weight; weight >= 2*batchWeight {
+			if weight += next.weight; weight >= 2*full {
 				jobs = nil
 			}
 		case <-due:

@@ -99,16 +99,17 @@ func (d *Dashboard) follow() tea.Cmd {
 	return d.detail.Show(row.Tool, row.ID)
 }
 
-// animate beats while there are jobs, and only then. Each beat also shows what a scan has added.
+// animate beats while there are jobs, and only then. A beat also shows what a scan has added,
+// less often as the list grows, since that costs more.
 func (d *Dashboard) animate() tea.Cmd {
-	const beat = 80 * time.Millisecond
+	const beat, rowsPerBeat = 80 * time.Millisecond, 5000
 	if d.beating || len(d.shell.Jobs) == 0 {
 		return nil
 	}
 	d.beating = true
 	return ui.After(beat, func() tea.Cmd {
 		d.beating = false
-		if d.shell.Beat++; len(d.shell.Jobs) == 0 {
+		if d.shell.Beat++; len(d.shell.Jobs) == 0 || d.shell.Beat%(1+d.list.Len()/rowsPerBeat) != 0 {
 			return nil
 		}
 		return d.sync()

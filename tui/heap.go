@@ -2,35 +2,37 @@ package tui
 
 import (
 	"context"
+	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
 	"time"
-
-	"baton/internal/app"
 )
 
-// fitCollector keeps the heap near what is in use. For a short history that would cost more time than it saves memory.
-func fitCollector(ctx context.Context, a *app.App) {
-	const longHistory, gcPercent = 10_000, 30
-	counts, _ := a.Store.Counts(ctx) // the list reports a fault of the index
-	sessions := 0
-	for _, count := range counts {
-		sessions += count.Sessions + count.SubAgents
-	}
-	if sessions > longHistory {
-		debug.SetGCPercent(gcPercent)
+func metric(name string) uint64 {
+	sample := []metrics.Sample{{Name: name}}
+	metrics.Read(sample)
+	return sample[0].Value.Uint64()
+}
+
+// fitCollector lets the heap grow by a fixed amount between two collections, where Go would let it double.
+// It runs again after each of them.
+func fitCollector(ctx context.Context) {
+	const headroom, leastPercent, mostPercent = 8 << 20, 20, 200
+	if ctx.Err() == nil {
+		percent := 100 * headroom / max(1, metric("/gc/heap/live:bytes"))
+		debug.SetGCPercent(int(min(max(percent, leastPercent), mostPercent)))
+		runtime.AddCleanup(new(*byte), fitCollector, ctx)
 	}
 }
 
 // keepHeapSmall runs beside the screen. A survey or a long transcript needs much memory for a moment,
 // and an idle Go program would hold on to it for minutes.
-func keepHeapSmall(ctx context.Context, a *app.App) {
+func keepHeapSmall(ctx context.Context) {
 	const (
 		interval = 2 * time.Second
 		slack    = 12 << 20
 	)
-	fitCollector(ctx, a)
-	samples := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
+	fitCollector(ctx)
 	var before, atTrim uint64
 	for ticks := time.Tick(interval); ; {
 		select {
@@ -38,10 +40,8 @@ func keepHeapSmall(ctx context.Context, a *app.App) {
 		case <-ctx.Done():
 			return
 		}
-		metrics.Read(samples)
-		allocated := samples[0].Value.Uint64()
+		allocated := metric("/gc/heap/allocs:bytes")
 		if idle := allocated-before < slack/10; idle && allocated-atTrim > slack {
-			fitCollector(ctx, a)
 			debug.FreeOSMemory()
 			atTrim = allocated
 		}

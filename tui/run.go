@@ -28,11 +28,14 @@ func Run(ctx context.Context, a *app.App, in, out *os.File) error {
 	o := Options{Profile: termenv.NewOutput(out, termenv.WithTTY(true)).EnvColorProfile()}
 	o.Dark = choice == "dark" || choice == "auto" && guessDark(os.Getenv("COLORFGBG"))
 	o.Width, o.Height, _ = term.GetSize(int(out.Fd())) // Bubble Tea asks again
+	if err := a.Store.SpareMemory(); err != nil {
+		return err
+	}
 	d, err := New(ctx, a, o)
 	if err != nil {
 		return err
 	}
-	go keepHeapSmall(ctx, a)
+	go keepHeapSmall(ctx)
 	program := tea.NewProgram(&screen{Dashboard: d, out: out},
 		tea.WithInput(in), tea.WithOutput(frameless{out}), tea.WithFPS(1), tea.WithAltScreen(), tea.WithMouseCellMotion())
 	go func() {

@@ -81,7 +81,7 @@ func repaint(shown, lines []string, width int) string {
 		if shown != nil && shown[i] == line {
 			continue
 		}
-		out.WriteString(ansi.CursorPosition(1, i+1) + draw.Cut(line, width))
+		out.WriteString(ansi.CursorPosition(1, i+1) + draw.Clip(line, width))
 		// After a full line, erasing would take its last cell.
 		if draw.Width(line) < width {
 			out.WriteString(ansi.EraseLineRight)

@@ -40,7 +40,7 @@ func (s *Scanner) readWritten(ctx context.Context, o owners, paths map[string]bo
 			continue
 		}
 		// A source with another id was perhaps not surveyed whole.
-		written := func(it *item) bool { return it.Path == path && it.ID != "" && strings.HasSuffix(stem, it.ID) }
+		written := func(it item) bool { return it.Path == path && it.ID != "" && strings.HasSuffix(stem, it.ID) }
 		concerned := func(r *source.Reader) bool { return o.concerned(r.Tool.ID, path) }
 		start := time.Now()
 		found, err := s.discover(ctx, query{readers: concerned, only: stem[max(0, len(stem)-uuidLength):], needs: written})

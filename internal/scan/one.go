@@ -20,12 +20,12 @@ func (s *Scanner) Refresh(ctx context.Context, tool, id string) error {
 	if err != nil {
 		return err
 	}
-	needs := func(it *item) bool { return it.id == sourceID || mayHold(id)(it) }
+	needs := func(it item) bool { return it.id == sourceID || mayHold(id)(it) }
 	found, err := s.discover(ctx, query{readers: readerOf(tool), only: id, needs: needs})
 	if err != nil {
 		return err
 	}
-	if err := s.readSome(ctx, found.changedCopies(func(it *item) bool { return it.id == sourceID || it.ID == id })); err != nil {
+	if err := s.readSome(ctx, found.changedCopies(func(it item) bool { return it.id == sourceID || it.ID == id })); err != nil {
 		return err
 	}
 	if found.stored, err = s.Store.SignaturesOf(ctx, []int64{sourceID}); err != nil {
@@ -35,21 +35,21 @@ func (s *Scanner) Refresh(ctx context.Context, tool, id string) error {
 }
 
 // mayHold picks a session's own sources, and the stores of many.
-func mayHold(id string) func(*item) bool {
-	return func(it *item) bool { return it.ID == id || it.ID == "" }
+func mayHold(id string) func(item) bool {
+	return func(it item) bool { return it.ID == id || it.ID == "" }
 }
 
 // changedCopies is changed for the sources of one session, with the stores of many that may have a better copy of it.
-func (v *survey) changedCopies(holds func(*item) bool) []item {
+func (v *survey) changedCopies(holds func(item) bool) []item {
 	best := map[*source.Reader]int{}
 	for i := range v.items {
-		if it := &v.items[i]; holds(it) {
+		if it := v.items[i]; holds(it) {
 			if rank, known := best[it.reader]; !known || it.Rank > rank {
 				best[it.reader] = it.Rank
 			}
 		}
 	}
-	return v.changed(func(it *item) bool {
+	return v.changed(func(it item) bool {
 		rank, known := best[it.reader]
 		return holds(it) || known && it.ID == "" && it.Rank > rank
 	})
@@ -60,7 +60,7 @@ func (s *Scanner) SubAgents(ctx context.Context, tool, parent string, ids []stri
 	if len(ids) == 0 {
 		return nil
 	}
-	needs := func(it *item) bool { return slices.Contains(ids, it.ID) }
+	needs := func(it item) bool { return slices.Contains(ids, it.ID) }
 	found, err := s.discover(ctx, query{readers: readerOf(tool), only: parent, subAgents: ids, needs: needs})
 	if err != nil {
 		return err
@@ -71,12 +71,12 @@ func (s *Scanner) SubAgents(ctx context.Context, tool, parent string, ids []stri
 // Find indexes every source that may hold a session whose id or ref starts with name.
 // An empty tool means any.
 func (s *Scanner) Find(ctx context.Context, tool, name string) error {
-	survey := func(only string, needs func(*item) bool) (*survey, error) {
+	survey := func(only string, needs func(item) bool) (*survey, error) {
 		return s.discover(ctx, query{
 			// Other tools' readers run too: one of them may cover this tool's source.
 			readers: func(r *source.Reader) bool { return tool == "" || r.Tool.ID == tool || !r.UsesProjects },
 			only:    only,
-			needs:   func(it *item) bool { return (tool == "" || it.reader.Tool.ID == tool) && needs(it) },
+			needs:   func(it item) bool { return (tool == "" || it.reader.Tool.ID == tool) && needs(it) },
 		})
 	}
 	found, err := survey(name, mayHold(name))
@@ -84,10 +84,10 @@ func (s *Scanner) Find(ctx context.Context, tool, name string) error {
 		return err
 	}
 	if slices.ContainsFunc(found.items, func(it item) bool { return it.ID == name }) {
-		return s.readSome(ctx, found.changedCopies(func(it *item) bool { return it.ID == name }))
+		return s.readSome(ctx, found.changedCopies(func(it item) bool { return it.ID == name }))
 	}
 	lower := strings.ToLower(name)
-	found, err = survey("", func(it *item) bool {
+	found, err = survey("", func(it item) bool {
 		return it.ID == "" || it.HoldsSubAgents || strings.HasPrefix(strings.ToLower(it.ID), lower) || strings.HasPrefix(storage.LongRef(it.reader.Tool.ID, it.ID), lower)
 	})
 	if err != nil {
@@ -137,8 +137,4 @@ func (s *Scanner) Latest(ctx context.Context, root string, tools ...string) (ses
 			return best, err
 		}
 	}
-}
-
-func (s *Scanner) readSome(ctx context.Context, items []item) error {
-	return s.read(ctx, items, new(Report), func(Progress) {})
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
 	"runtime"
 	"slices"
 	"sync"
@@ -22,24 +23,42 @@ const (
 	smallSource = 4 << 20
 )
 
-// read parses the items on all cores and stores them.
-func (s *Scanner) read(ctx context.Context, items []item, report *Report, progress func(Progress)) error {
+// read parses the items on all cores and stores them. It calls done after each, from one goroutine at a time.
+func (s *Scanner) read(ctx context.Context, items iter.Seq[item], report *Report, done func(item)) error {
 	// A source that another process stored meanwhile may have had less than this one saw.
 	const attempts = 4
-	for attempt := 0; attempt < attempts && len(items) > 0; attempt++ {
-		overtaken, err := s.readOnce(ctx, schedule(items), report, progress)
-		if err != nil {
-			return err
-		}
-		items = slices.DeleteFunc(items, func(it item) bool { return !slices.Contains(overtaken, it.id) })
-		for i := range items {
-			items[i].unseen = false
-		}
+	overtaken, err := s.readOnce(ctx, items, report, done)
+	for attempt := 1; attempt < attempts && len(overtaken) > 0 && err == nil; attempt++ {
+		overtaken, err = s.readOnce(ctx, again(items, overtaken), report, func(item) {})
+	}
+	if err != nil {
+		return err
 	}
 	if s.Rules.MaxSessions > 0 {
 		return s.hide(ctx)
 	}
 	return nil
+}
+
+// readSome is read for a few items.
+func (s *Scanner) readSome(ctx context.Context, items []item) error {
+	if len(items) == 0 && s.Rules.MaxSessions == 0 {
+		return nil
+	}
+	return s.read(ctx, slices.Values(schedule(items)), new(Report), func(item) {})
+}
+
+// again yields the items that have these ids, as ones that the index knows.
+func again(items iter.Seq[item], ids []int64) iter.Seq[item] {
+	slices.Sort(ids)
+	return func(yield func(item) bool) {
+		for it := range items {
+			it.unseen = false
+			if _, wanted := slices.BinarySearch(ids, it.id); wanted && !yield(it) {
+				return
+			}
+		}
+	}
 }
 
 // schedule puts the newest first, so that a dashboard fills from the top, and then the very large,
@@ -51,18 +70,14 @@ func schedule(items []item) []item {
 	return items
 }
 
-func (s *Scanner) readOnce(ctx context.Context, items []item, report *Report, progress func(Progress)) (overtaken []int64, err error) {
+func (s *Scanner) readOnce(ctx context.Context, items iter.Seq[item], report *Report, done func(item)) (overtaken []int64, err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	run := &run{Scanner: s, writer: s.Store.NewWriter(cancel)}
-	status := Progress{Total: len(items)}
-	for _, it := range items {
-		status.TotalBytes += it.Size
-	}
 	var mutex sync.Mutex
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, it := range items {
+	for it := range items {
 		if groupCtx.Err() != nil {
 			break
 		}
@@ -71,8 +86,7 @@ func (s *Scanner) readOnce(ctx context.Context, items []item, report *Report, pr
 			mutex.Lock()
 			defer mutex.Unlock()
 			report.BytesRead += bytesRead
-			status.Done, status.DoneBytes = status.Done+1, status.DoneBytes+it.Size
-			progress(status)
+			done(it)
 			return err
 		})
 	}

@@ -66,7 +66,7 @@ func (s *Scanner) All(ctx context.Context, progress func(Progress)) (Report, err
 	if err := s.ApplyRules(ctx); err != nil {
 		return report, err
 	}
-	early := func(items []item) error { return s.read(ctx, items, &report, func(Progress) {}) }
+	early := func(items []item) error { return s.read(ctx, slices.Values(items), &report, func(item) {}) }
 	found, err := s.catchUp(ctx, query{readers: everyReader, early: early}, &report, progress)
 	if err != nil {
 		return report, err
@@ -98,13 +98,18 @@ func (s *Scanner) catchUp(ctx context.Context, q query, report *Report, progress
 	if err != nil {
 		return nil, err
 	}
-	if len(found.changed(all)) > 0 {
+	if len(found.changed(all))+len(found.backlog.unseen) > 0 {
 		lock, err := s.takeTurn(ctx, q, found, progress)
 		if err != nil {
 			return nil, err
 		}
 		defer lock.Close()
-		if err := s.read(ctx, found.changed(all), report, progress); err != nil {
+		items, status := s.work(found)
+		err = s.read(ctx, items, report, func(it item) {
+			status.Done, status.DoneBytes = status.Done+1, min(status.DoneBytes+it.Size, status.TotalBytes)
+			progress(status)
+		})
+		if err != nil {
 			return nil, err
 		}
 		if err := s.Store.Sweep(ctx); err != nil {

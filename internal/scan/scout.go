@@ -13,16 +13,16 @@ import (
 	"baton/storage"
 )
 
-// longSurvey is the number of one tool's sources after which an empty index gets its first sessions.
-const longSurvey = 4096
+// heldSources is how many of a tool's small changed sources a whole scan keeps, at least: see backlog.
+const heldSources = 1024
 
 // sighting is what a survey keeps of every source, in a tenth of its memory.
 type sighting struct {
-	id, signature int64
-	modified      int64
-	path          uint64 // its hash
-	folder        unique.Handle[string]
-	source        *source.Source // nil when it will not be read
+	id, signature  int64
+	size, modified int64
+	path           uint64 // its hash
+	folder         unique.Handle[string]
+	source         *source.Source // nil when it has been let go
 }
 
 // compare puts the newest first.
@@ -48,73 +48,79 @@ type canvass struct {
 type scout struct {
 	*canvass
 	reader    *source.Reader
-	finder    source.Finder
+	finder    *source.Finder
 	sightings []sighting
-	sifted    int              // sightings that have been compared with the index
+	sifted    int              // how many sightings have been compared with the index
+	held      []int            // those of them that are small and changed, and not let go
 	covers    map[uint64]int64 // by a path's hash, the source that covers it
 }
 
-func (c *scout) discover(projects []string) {
-	c.finder = source.Finder{Env: c.Env, Extra: c.Rules.Roots[c.reader.Tool.ID], Projects: projects, Only: c.only, SubAgents: c.subAgents}
-	if c.reader.Streams {
-		c.finder.Take = c.take
+// find hands each of a reader's sources to take, as early as the reader allows.
+func (s *Scanner) find(reader *source.Reader, q query, projects []string, take func(source.Source)) *source.Finder {
+	f := &source.Finder{Env: s.Env, Extra: s.Rules.Roots[reader.Tool.ID], Projects: projects, Only: q.only, SubAgents: q.subAgents}
+	if reader.Streams {
+		f.Take = take
 	}
-	if err := guard(func() error { c.reader.Discover(&c.finder); return nil }); err != nil {
-		c.finder.Warn(c.reader.Tool.Name, err)
+	if err := guard(func() error { reader.Discover(f); return nil }); err != nil {
+		f.Warn(reader.Tool.Name, err)
 	}
-	for _, src := range c.finder.Sources {
-		c.take(src)
+	for _, src := range f.Sources {
+		take(src)
 	}
-	c.finder.Sources = nil
+	f.Sources = nil
+	return f
+}
+
+func (s *Scanner) itemOf(reader *source.Reader, src *source.Source) item {
+	return item{Source: src, reader: reader, id: storage.SourceID(reader.Tool.ID, src.Key), signature: s.signature(reader, src)}
 }
 
 func (c *scout) take(src source.Source) {
+	it := c.itemOf(c.reader, &src)
 	folder, _ := filepath.Split(src.Path)
-	seen := sighting{
-		id: storage.SourceID(c.reader.Tool.ID, src.Key), signature: c.signature(c.reader, &src),
-		modified: src.ModTime.UnixMicro(), path: xxhash.Sum64String(src.Path), folder: unique.Make(folder), source: &src,
+	seen := sighting{id: it.id, signature: it.signature, size: src.Size, modified: src.ModTime.UnixMicro(), path: xxhash.Sum64String(src.Path), folder: unique.Make(folder)}
+	if c.needs == nil || c.needs(it) {
+		seen.source = &src
 	}
 	for _, path := range src.Covers {
-		if c.covers == nil {
-			c.covers = map[uint64]int64{}
-		}
-		c.covers[xxhash.Sum64String(path)] = seen.id
-	}
-	if c.needs != nil && !c.needs(new(seen.item(c.reader))) {
-		seen.source = nil
+		c.covers[xxhash.Sum64String(path)] = it.id
 	}
 	c.sightings = append(c.sightings, seen)
-	if c.sift(); len(c.sightings) == longSurvey && c.early != nil {
+	select {
+	case <-c.answered:
+		c.sift()
+	default:
+	}
+}
+
+// sift lets go of the unchanged sources, and for a whole scan of the older small ones too.
+func (c *scout) sift() {
+	for ; c.sifted < len(c.sightings); c.sifted++ {
+		if seen := &c.sightings[c.sifted]; c.stored[seen.id] == seen.signature {
+			seen.source = nil
+		} else if c.early != nil && c.reader.Streams && seen.size < smallSource {
+			c.held = append(c.held, c.sifted)
+		}
+	}
+	if len(c.held) < 2*heldSources {
+		return
+	}
+	slices.SortFunc(c.held, func(a, b int) int { return c.sightings[a].compare(c.sightings[b]) })
+	for _, at := range c.held[heldSources:] {
+		c.sightings[at].source = nil
+	}
+	if c.held = c.held[:heldSources]; len(c.stored) == 0 && c.Rules.MaxSessions == 0 {
 		c.earlyOnce.Do(c.readNewest)
 	}
 }
 
-// sift lets go of the unchanged sources, once the index has said which they are.
-func (c *scout) sift() {
-	select {
-	case <-c.answered:
-	default:
-		return
-	}
-	for ; c.sifted < len(c.sightings); c.sifted++ {
-		if seen := &c.sightings[c.sifted]; c.stored[seen.id] == seen.signature {
-			seen.source = nil
-		}
-	}
-}
-
-// readNewest gives an empty index the newest small sessions found so far. What fails is left to the scan.
+// readNewest gives an empty index its first sessions. What fails is left to the scan.
 func (c *scout) readNewest() {
-	if <-c.answered; c.stored == nil || len(c.stored) > 0 {
-		return
-	}
 	var items []item
-	for _, seen := range slices.SortedFunc(slices.Values(c.sightings), sighting.compare) {
-		if len(items) < screenful && seen.source.Size < smallSource {
-			items = append(items, seen.item(c.reader))
-		}
+	for _, at := range c.held[:screenful] {
+		items = append(items, c.sightings[at].item(c.reader))
 	}
-	if c.early(slices.Clone(items)) == nil {
+	if c.early(items) == nil {
 		c.readEarly = items
 	}
 }

@@ -32,24 +32,26 @@ type query struct {
 	only      string
 	subAgents []string
 	// needs picks the sources that the caller may read. Without it they are all that have changed.
-	needs func(*item) bool
-	// early, if set, reads some sources while a long first survey goes on.
+	needs func(item) bool
+	// early marks a whole scan, which can leave a backlog. It reads some sources while a long first survey goes on.
 	early func([]item) error
 }
 
 // survey sets what is on disk beside what the index last saw.
 type survey struct {
-	items   []item                          // those that the query needs
-	digest  int64                           // changes with any source
-	written map[unique.Handle[string]]int64 // by folder, the time of its newest source
-	stored  map[int64]int64
-	present map[int64]bool  // on disk, also beyond the user's cap
-	covered map[int64]int64 // sources left to another tool's reader, and that reader's source
-	listed  []string
-	owners  owners
+	items    []item                          // those that the query needs
+	digest   int64                           // changes with any source
+	written  map[unique.Handle[string]]int64 // by folder, the time of its newest source
+	backlog  backlog
+	projects []string
+	stored   map[int64]int64
+	present  map[int64]bool  // on disk, also beyond the user's cap
+	covered  map[int64]int64 // sources left to another tool's reader, and that reader's source
+	listed   []string
+	owners   owners
 }
 
-func all(*item) bool { return true }
+func all(item) bool { return true }
 
 func everyReader(*source.Reader) bool { return true }
 
@@ -59,12 +61,12 @@ func readerOf(tool string) func(*source.Reader) bool {
 	return func(r *source.Reader) bool { return r.Tool.ID == tool }
 }
 
-func (v *survey) changed(match func(*item) bool) []item {
+func (v *survey) changed(match func(item) bool) []item {
 	var changed []item
 	for i := range v.items {
-		if it := &v.items[i]; v.stored[it.id] != it.signature && match(it) {
+		if it := v.items[i]; v.stored[it.id] != it.signature && match(it) {
 			it.unseen = v.stored[it.id] == 0
-			changed = append(changed, *it)
+			changed = append(changed, it)
 		}
 	}
 	return changed
@@ -76,48 +78,52 @@ func (s *Scanner) discover(ctx context.Context, q query) (*survey, error) {
 	var tools []string
 	for i := range s.Readers {
 		if reader := &s.Readers[i]; q.readers(reader) && !slices.Contains(s.Rules.Disabled, reader.Tool.ID) {
-			scouts, tools = append(scouts, &scout{canvass: shared, reader: reader}), append(tools, reader.Tool.ID)
+			scouts, tools = append(scouts, &scout{canvass: shared, reader: reader, covers: map[uint64]int64{}}), append(tools, reader.Tool.ID)
 		}
 	}
 	var group sync.WaitGroup
 	start := func(inProjects bool, projects []string) {
 		for _, c := range scouts {
 			if c.reader.UsesProjects == inProjects {
-				group.Go(func() { c.discover(projects) })
+				group.Go(func() { c.finder = s.find(c.reader, q, projects, c.take) })
 			}
 		}
 	}
 	// The index is asked meanwhile, one question at a time: a second connection costs more than they do.
 	start(false, nil)
+	var projects []string
 	var err error
 	if slices.ContainsFunc(scouts, func(c *scout) bool { return c.reader.UsesProjects }) {
-		var projects []string
 		projects, err = s.projects(ctx)
 		start(true, projects)
 	}
 	if q.needs == nil && err == nil {
-		shared.stored, err = s.Store.Signatures(ctx, tools)
+		if shared.stored, err = s.Store.Signatures(ctx, tools); err == nil {
+			close(shared.answered)
+		}
 	}
-	close(shared.answered)
 	if group.Wait(); err != nil {
 		return nil, err
 	}
-	v := s.collect(scouts)
-	if v.stored = shared.stored; q.needs != nil {
+	for _, it := range shared.readEarly {
+		shared.stored[it.id] = it.signature
+	}
+	v := shared.collect(scouts)
+	if v.projects = projects; q.needs != nil {
 		ids := make([]int64, len(v.items))
 		for i := range v.items {
 			ids[i] = v.items[i].id
 		}
 		v.stored, err = s.Store.SignaturesOf(ctx, ids)
 	}
-	for _, it := range shared.readEarly {
-		v.stored[it.id] = it.signature
-	}
 	return v, err
 }
 
-func (s *Scanner) collect(scouts []*scout) *survey {
-	v := &survey{covered: map[int64]int64{}, written: map[unique.Handle[string]]int64{}, owners: owners{covering: map[string]bool{}}}
+func (s *canvass) collect(scouts []*scout) *survey {
+	v := &survey{
+		stored: s.stored, covered: map[int64]int64{}, written: map[unique.Handle[string]]int64{},
+		backlog: backlog{unseen: map[int64]bool{}}, owners: owners{covering: map[string]bool{}},
+	}
 	covers, count := map[uint64]int64{}, 0
 	for _, c := range scouts {
 		count += len(c.sightings)
@@ -138,6 +144,8 @@ func (s *Scanner) collect(scouts []*scout) *survey {
 			case !v.present[seen.id] && (s.Rules.MaxSessions == 0 || place < s.Rules.MaxSessions):
 				if seen.source != nil {
 					v.items = append(v.items, seen.item(c.reader))
+				} else if s.early != nil && s.stored[seen.id] != seen.signature {
+					v.backlog.add(c.reader, seen, s.stored[seen.id] == 0)
 				}
 				v.digest, v.written[seen.folder] = v.digest+seen.signature, max(v.written[seen.folder], seen.modified)
 			}

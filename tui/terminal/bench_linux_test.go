@@ -36,16 +36,17 @@ func BenchmarkDashboard(b *testing.B) {
 			b.Run("first-frame", func(b *testing.B) {
 				firstRows(b, func() *exec.Cmd { return command(home, home) })
 			})
-			b.Run("first-rows-without-index", func(b *testing.B) {
-				firstRows(b, func() *exec.Cmd {
-					cmd := command(home, home)
-					cmd.Env = append(cmd.Env, "BATON_HOME="+b.TempDir())
-					return cmd
-				})
-			})
+			withoutIndex := func() *exec.Cmd {
+				cmd := command(home, home)
+				cmd.Env = append(cmd.Env, "BATON_HOME="+b.TempDir())
+				return cmd
+			}
+			b.Run("first-rows-without-index", func(b *testing.B) { firstRows(b, withoutIndex) })
+			b.Run("first-index", func(b *testing.B) { firstIndex(b, withoutIndex) })
 			b.Run("move", func(b *testing.B) { keyToFrame(b, open(b), "j") })
 			b.Run("filter", func(b *testing.B) { keyToFrame(b, open(b).typed("/"), "e", "r", "\x7f", "\x7f") })
 			b.Run("idle", func(b *testing.B) { idle(b, open(b)) })
+			b.Run("idle-in-memory-panel", func(b *testing.B) { idle(b, open(b).typed("m")) })
 			b.Run("new-session", func(b *testing.B) { newSession(b, open(b), home) })
 			if shape.Largest > 0 {
 				b.Run("largest-transcript", func(b *testing.B) { transcript(b, open(b), truth.Largest) })
@@ -94,6 +95,17 @@ func firstRows(b *testing.B, baton func() *exec.Cmd) {
 		return t.Close
 	})
 	b.ReportMetric(used.Seconds()*1000/float64(b.N), "cpu-ms")
+}
+
+func firstIndex(b *testing.B, baton func() *exec.Cmd) {
+	var peak float64
+	for b.Loop() {
+		t := measure(b, baton()).settle()
+		peak = max(peak, t.memory("VmHWM"))
+		t.Close()
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(peak, "peak-MiB")
 }
 
 func keyToFrame(b *testing.B, t terminal, keys ...string) {

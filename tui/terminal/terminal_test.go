@@ -25,6 +25,9 @@ func TestStartGrowResizeAndQuit(t *testing.T) {
 	screen := start(t, command(home.Dir, dir), "").Await("The total is right now.")
 	home.Chat("new", dir).Prompt("Add coupons").Reply("Added.")
 	screen.Await("Add coupons").Resize(20, 4).Await("Too small").Resize(80, 24).Await("Fix the cart").Press("q").EndsWhole()
+	if strings.Contains(screen.Output(), "\x00") {
+		t.Error("Bubble Tea's empty frame was written over the dashboard")
+	}
 }
 
 // A library that asks the terminal a question and waits for the answer also swallows the keys typed ahead.
@@ -48,7 +51,7 @@ func TestALightTerminalGetsTheLightTheme(t *testing.T) {
 
 func TestTheTerminalIsWholeAfterALaunchedTool(t *testing.T) {
 	for name, run := range map[string]struct{ script, keys, shows string }{
-		"that ends":           {`echo ready; read line; test "$line" = hello`, "hello\r", "Back from Codex."},
+		"that ends":           {`echo ready; read line; test "$line" = hello && test -t 0 && test -t 1`, "hello\r", "Back from Codex."},
 		"that is interrupted": {`echo ready; read line`, "\x03", "Back from Codex."},
 		"that leaves a mess":  {`stty raw -echo; printf '\033[?1003h\033[?25lready'; exit 3`, "", "exit status 3"},
 	} {

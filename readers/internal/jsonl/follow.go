@@ -44,7 +44,8 @@ func Follow[S any](out *source.Output, path string, state *S, handle Handler) er
 // hashBefore is 0 when the file is shorter than offset.
 func hashBefore(file *os.File, offset int64) uint64 {
 	size := min(offset, hashedBytes)
-	ends := make([]byte, 2*size)
+	var buffer [2 * hashedBytes]byte
+	ends := buffer[:2*size]
 	for i, at := range []int64{0, offset - size} {
 		if _, err := file.ReadAt(ends[int64(i)*size:][:size], at); err != nil {
 			return 0
