@@ -86,6 +86,7 @@ func (d *Draft) loadTail(tx *gorm.DB, row *sessionRow) error {
 
 // Message implements session.Journal.
 func (d *Draft) Message(parent int, m *session.Message) {
+	d.writer.way.give()
 	// Cut before a message, so that results mostly share a segment with their calls.
 	if d.builder != nil && d.builder.Full() {
 		d.sealBehind()

@@ -14,6 +14,8 @@ import (
 // queue holds a transaction's new rows. The driver compiles each statement anew, which costs
 // more than a small session does, so they are inserted many at a time.
 type queue struct {
+	way *way
+
 	sessions []*sessionRow
 	sources  []*SourceRecord
 	places   []segmentRow
@@ -57,14 +59,15 @@ func (q *queue) flush(tx *gorm.DB) error {
 		return tx.Clauses(clause.Insert{Modifier: "OR " + action}).Session(&gorm.Session{})
 	}
 	return errors.Join(
-		insert(or("FAIL"), &q.sessions), insert(or("REPLACE"), &q.sources), insert(or("FAIL"), &q.places), insert(or("FAIL"), &q.data),
-		insert(or("REPLACE"), &q.logs), insert(or("IGNORE"), &q.anchors), insert(or("FAIL").Clauses(sumUsage()).Session(&gorm.Session{}), &q.usage),
+		insert(q, or("FAIL"), &q.sessions), insert(q, or("REPLACE"), &q.sources), insert(q, or("FAIL"), &q.places), insert(q, or("FAIL"), &q.data),
+		insert(q, or("REPLACE"), &q.logs), insert(q, or("IGNORE"), &q.anchors), insert(q, or("FAIL").Clauses(sumUsage()).Session(&gorm.Session{}), &q.usage),
 	)
 }
 
-func insert[Row any](tx *gorm.DB, rows *[]Row) error {
+func insert[Row any](q *queue, tx *gorm.DB, rows *[]Row) error {
 	const rowsAtOnce = 16 // the driver's time to bind values grows with the square of their number
 	for chunk := range slices.Chunk(*rows, rowsAtOnce) {
+		q.way.give()
 		if err := tx.Create(chunk).Error; err != nil {
 			return err
 		}
@@ -83,6 +86,7 @@ func (q *queue) listTerms(tx *gorm.DB) error {
 		if _, deleted := slices.BinarySearch(q.delisted, s.id); deleted {
 			continue
 		}
+		q.way.give()
 		for field, terms := range s.Terms {
 			if terms == "" {
 				continue

@@ -50,6 +50,7 @@ type job struct {
 // Writer stores updates from any number of goroutines, in batches.
 type Writer struct {
 	store   *Store
+	way     *way
 	jobs    chan job
 	done    chan struct{}
 	failed  context.CancelFunc
@@ -59,7 +60,7 @@ type Writer struct {
 
 // NewWriter starts a Writer. If it cannot write it calls failed, and Close returns the error.
 func (s *Store) NewWriter(failed context.CancelFunc) *Writer {
-	w := &Writer{store: s, jobs: make(chan job), done: make(chan struct{}), failed: failed}
+	w := &Writer{store: s, way: newWay(s.path), jobs: make(chan job), done: make(chan struct{}), failed: failed}
 	batches := make(chan []job)
 	go w.collect(batches)
 	go func() {
@@ -138,7 +139,7 @@ func (w *Writer) commit(batch []job) {
 		return
 	}
 	w.err = w.store.write(context.Background(), func(tx *gorm.DB) error {
-		return (&commit{tx: tx, written: &w.written}).runAll(batch)
+		return (&commit{queue: queue{way: w.way}, tx: tx, written: &w.written}).runAll(batch)
 	})
 	if w.err != nil {
 		w.failed()

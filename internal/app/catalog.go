@@ -26,6 +26,9 @@ func (a *App) Scan(ctx context.Context, progress func(scan.Progress)) (scan.Repo
 	return report, err
 }
 
+// Scanning reports whether a Scan is reading now, in any process.
+func (a *App) Scanning() bool { return a.scanner.Underway() }
+
 // Watch calls changed whenever a Scan would find something new, until ctx ends.
 func (a *App) Watch(ctx context.Context, changed func()) error { return a.scanner.Watch(ctx, changed) }
 

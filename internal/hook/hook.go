@@ -28,6 +28,7 @@ import (
 	"baton/internal/text"
 	"baton/readers"
 	"baton/readers/session"
+	"baton/storage"
 	"baton/transfer"
 	"baton/transfer/targets"
 )
@@ -46,6 +47,7 @@ func Run(ctx context.Context, tool string, stdin io.Reader, stdout io.Writer) {
 	if err != nil || os.Getenv(llm.GuardVariable) != "" {
 		return
 	}
+	defer storage.TakeRightOfWay(paths.Index())()
 	h := &handler{paths: paths, open: sync.OnceValues(app.Open), detach: detach}
 	output, err := within(Deadline, func() ([]byte, error) { return h.answer(ctx, tool, stdin) })
 	if len(output) > 0 {

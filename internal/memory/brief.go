@@ -24,6 +24,9 @@ const (
 	threadSize  = 1700 // of the session in a restored text
 )
 
+// enoughSaid is half a recap, in quarters of a token. After that much a brief recaps no earlier session.
+const enoughSaid = 2 * recapSize
+
 // A page collects whole lines for as long as they fit.
 type page struct {
 	strings.Builder
@@ -131,8 +134,8 @@ func dated(records []Record) []string {
 // Brief tells a new session where the work on its branch stands, from whichever tool worked there
 // last. In a project without a memory it gives the profile's aggregates. It writes nothing.
 func (m *Memory) Brief(ctx context.Context, tool, id string) (string, error) {
-	since := m.briefSince()
-	visits, visitsErr := m.visitsSince(ctx, since, tool, id)
+	visits, visitsErr := m.recentVisits(ctx, tool, id, enoughSaid)
+	since := visits.since
 	ctx = context.WithoutCancel(ctx) // a deadline ends the search; what was found is still told
 	status, statusErr := m.Status(ctx)
 	if err := errors.Join(visitsErr, statusErr); err != nil {
@@ -181,14 +184,14 @@ func (r *Record) lines() []string {
 
 // tellSessions recaps the latest session, and those before it while little has been said: the last
 // one may have been a passing question. Of the rest it keeps the task and the user's constraints.
-func (m *Memory) tellSessions(ctx context.Context, p *page, sessions []visit) (told []*Record, err error) {
+func (m *Memory) tellSessions(ctx context.Context, p *page, sessions []*visit) (told []*Record, err error) {
 	said := 0
 	for i := range sessions {
-		brief := said >= 2*recapSize
+		brief := said >= enoughSaid
 		if brief && !sessions[i].captured() {
 			continue
 		}
-		r, err := m.describe(ctx, &sessions[i])
+		r, err := m.describe(ctx, sessions[i])
 		if err != nil {
 			return told, err
 		}

@@ -10,6 +10,7 @@ import (
 
 	"baton/internal/git"
 	"baton/internal/scan"
+	"baton/internal/text"
 	"baton/readers/session"
 	"baton/storage"
 )
@@ -25,9 +26,10 @@ const (
 // A visit is a session's work on the branch. Its standing may be missing or behind the session.
 type visit struct {
 	session.Info
-	standing *Record
-	peeked   *session.Session // when the index is behind
-	aside    bool
+	standing  *Record
+	peeked    *session.Session // when the index is behind
+	aside     bool
+	described *Record
 }
 
 // visits finds the sessions that last worked on the branch, in any tool. It writes nothing.
@@ -37,16 +39,21 @@ type visits struct {
 	self      string // the key of the session that asks
 	standings map[string]*Record
 	events    map[string]event
-	found     map[string]visit
-	partial   bool // a later session may have been missed
+	found     map[string]*visit
+	// enough is how much of recaps, in quarters of a token, makes the sessions before them not worth parsing. 0 is no bound.
+	enough  int
+	partial bool // a later session may have been missed
 }
 
 func keyOf(tool, id string) string {
 	return (&session.Info{Tool: tool, Header: session.Header{ID: id}}).Key()
 }
 
-func (m *Memory) visitsSince(ctx context.Context, since time.Time, tool, id string) (*visits, error) {
-	v := &visits{Memory: m, since: since, self: keyOf(tool, id), standings: map[string]*Record{}, events: map[string]event{}, found: map[string]visit{}}
+func (m *Memory) recentVisits(ctx context.Context, tool, id string, enough int) (*visits, error) {
+	v := &visits{
+		Memory: m, since: m.briefSince(), self: keyOf(tool, id), enough: enough,
+		standings: map[string]*Record{}, events: map[string]event{}, found: map[string]*visit{},
+	}
 	for _, e := range queued(m.app.Paths) {
 		if git.Locate(e.Dir).Project == m.Project {
 			v.events[keyOf(e.Tool, e.Session)] = e
@@ -101,9 +108,8 @@ func (v *visits) takeUnread(ctx context.Context, unread []scan.Unread) {
 	for i, source := range unread {
 		key := keyOf(source.Tool, source.ID)
 		_, hooked := v.events[key]
-		newest := v.newest()
 		switch _, known := v.found[key]; {
-		case source.ModTime.Before(v.since) || len(newest) == recentSessions && !newest[recentSessions-1].aside && source.ModTime.Before(newest[recentSessions-1].UpdatedAt):
+		case source.ModTime.Before(v.since) || v.settledAfter(ctx, source.ModTime):
 			return
 		case i == peekedSources || ctx.Err() != nil:
 			v.partial = true
@@ -132,13 +138,37 @@ func (v *visits) takeUnread(ctx context.Context, unread []scan.Unread) {
 	}
 }
 
+// settledAfter reports whether the sessions later than a time are all that is wanted.
+func (v *visits) settledAfter(ctx context.Context, t time.Time) bool {
+	said := 0
+	for i, c := range v.newest() {
+		if c.aside || !t.Before(c.UpdatedAt) {
+			return false
+		}
+		if i == recentSessions-1 {
+			return true
+		}
+		if v.enough == 0 {
+			continue
+		}
+		// A fault comes up again when the session is told.
+		if r, err := v.describe(ctx, c); err == nil {
+			said += text.Quarters(r.State.Recap)
+		}
+		if said >= v.enough {
+			return true
+		}
+	}
+	return false
+}
+
 func (v *visits) take(ctx context.Context, candidate visit) {
 	key := candidate.Key()
 	candidate.standing = v.standings[key]
 	delete(v.found, key)
 	if key != v.self && candidate.Parent == "" && !candidate.Foreign && candidate.Prompts > 0 && !candidate.UpdatedAt.Before(v.since) && v.workedHere(&candidate) {
 		candidate.aside = v.isAside(ctx, &candidate)
-		v.found[key] = candidate
+		v.found[key] = &candidate
 	}
 }
 
@@ -182,8 +212,8 @@ func (c *visit) captured() bool {
 }
 
 // newest ranks an aside after all real work.
-func (v *visits) newest() []visit {
-	return first(slices.SortedFunc(maps.Values(v.found), func(a, b visit) int {
+func (v *visits) newest() []*visit {
+	return first(slices.SortedFunc(maps.Values(v.found), func(a, b *visit) int {
 		if a.aside != b.aside {
 			if a.aside {
 				return 1
@@ -196,10 +226,11 @@ func (v *visits) newest() []visit {
 
 // describe gives a visit's standing as of now, with its state.
 func (m *Memory) describe(ctx context.Context, c *visit) (_ *Record, err error) {
-	if c.captured() {
-		if r, err := m.latest(ctx, ofSession(standing, c.Tool, c.ID)); r != nil || err != nil {
-			return r, err
-		}
+	if c.described == nil && c.captured() {
+		c.described, err = m.latest(ctx, ofSession(standing, c.Tool, c.ID))
+	}
+	if c.described != nil || err != nil {
+		return c.described, err
 	}
 	s := c.peeked
 	if s == nil {
@@ -207,21 +238,22 @@ func (m *Memory) describe(ctx context.Context, c *visit) (_ *Record, err error) 
 			return nil, err
 		}
 	}
-	r := m.standingOf(s)
-	r.Head = "" // not known
-	return r, nil
+	c.described = m.standingOf(s)
+	c.described.Head = "" // not known
+	return c.described, nil
 }
 
 // Prepare indexes the sessions that a brief draws on and notes where they stand, so that the next
-// brief need not read them. It saves no checkpoint.
+// brief need not read them. It saves no checkpoint. It leaves the work to a scan that is under way:
+// sessions that start meanwhile would each add a process that waits for it.
 func (m *Memory) Prepare(ctx context.Context, tool, id string) error {
-	if !m.Active() {
+	if !m.Active() || m.app.Scanning() {
 		return nil
 	}
-	visits, err := m.visitsSince(ctx, m.briefSince(), tool, id)
+	visits, err := m.recentVisits(ctx, tool, id, 0)
 	if err == nil && visits.partial {
 		if _, err = m.app.Scan(ctx, nil); err == nil {
-			visits, err = m.visitsSince(ctx, m.briefSince(), tool, id)
+			visits, err = m.recentVisits(ctx, tool, id, 0)
 		}
 	}
 	if err != nil {

@@ -119,10 +119,20 @@ func (s *Scanner) catchUp(ctx context.Context, q query, report *Report, progress
 	return found, s.retire(ctx, found)
 }
 
+func (s *Scanner) turnLock() *flock.Flock { return flock.New(s.Store.Path() + ".scan.lock") }
+
+// Underway reports whether a whole scan is reading now, in any process.
+func (s *Scanner) Underway() bool {
+	lock := s.turnLock()
+	defer lock.Close()
+	free, err := lock.TryRLock()
+	return !free && err == nil
+}
+
 // takeTurn lets one process scan at a time; the others then find the work done.
 func (s *Scanner) takeTurn(ctx context.Context, q query, found *survey, progress func(Progress)) (*flock.Flock, error) {
 	const retryInterval = 20 * time.Millisecond
-	lock := flock.New(s.Store.Path() + ".scan.lock")
+	lock := s.turnLock()
 	if locked, err := lock.TryLock(); locked || err != nil {
 		return lock, err
 	}
