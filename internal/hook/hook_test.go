@@ -12,6 +12,8 @@ import (
 	"time"
 	"unicode/utf16"
 
+	"github.com/gofrs/flock"
+
 	"baton/internal/memory"
 	"baton/internal/testkit"
 	"baton/readers/session"
@@ -150,6 +152,23 @@ func TestHooksAnswerWhileTheIndexIsLocked(t *testing.T) {
 		t.Fatal(err)
 	}
 	wantExactly(t, m.history(), "task/turn task/turn session/compaction")
+}
+
+func TestASessionThatStartsDuringAScanLeavesTheIndexingToIt(t *testing.T) {
+	m := newMachine(t)
+	m.claude("a", m.shop).Prompt(exportRequest).Finish("Exported.")
+	store, scanning := m.Open(m.shop).Store, flock.New(m.Paths().Index()+".scan.lock")
+	indexedByABrief := func() bool {
+		want(t, m.brief(m.shop), "quokka_ledger")
+		_, err := store.Session(t.Context(), "claude_code", "a")
+		return err == nil
+	}
+	if err := scanning.Lock(); err != nil || indexedByABrief() {
+		t.Errorf("the hook's process indexed beside the scan: %v", err)
+	}
+	if err := scanning.Close(); err != nil || !indexedByABrief() {
+		t.Errorf("the hook's process did not index after the scan: %v", err)
+	}
 }
 
 func TestABriefExpires(t *testing.T) {
