@@ -86,7 +86,7 @@ func (d *Dashboard) generalActions() []ui.Action {
 // modalActions work in every modal that does not bind their keys itself.
 func (d *Dashboard) modalActions(top ui.Modal) []ui.Action {
 	actions := []ui.Action{{Key: ui.Keys("esc q", "Go back"), Hint: "back", Run: ui.Do(func() { d.shell.Close(top) })}}
-	if _, isPage := top.(*ui.Page); isPage {
+	if top.Title() == help.Title {
 		return actions
 	}
 	return append(actions,

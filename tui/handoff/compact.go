@@ -111,13 +111,9 @@ func (c *Compact) save(name string, replace bool) tea.Cmd {
 func (c *Compact) View(width, height int) []string {
 	t := c.shell.Theme
 	c.side = sideOf(width)
-	c.rows = nil
-	var lines []string
-	for n, strategy := range compactor.Strategies() {
-		for _, line := range append([]string{t.Strong.Render(string(strategy))}, draw.Paragraph(strategy.Description(), t.Muted, c.side-4, 0)...) {
-			lines, c.rows = append(lines, draw.Row(t, line, c.side-2, n == c.at())), append(c.rows, n)
-		}
-		lines, c.rows = append(lines, ""), append(c.rows, n)
+	lines := c.strategies(true)
+	if len(lines)-1 > height-draw.BoxRows {
+		lines = c.strategies(false)
 	}
 	end, _ := slices.BinarySearch(c.rows, c.at()+1)
 	hidden := min(slices.Index(c.rows, c.at()), max(0, end-1-(height-draw.BoxRows)))
@@ -125,4 +121,21 @@ func (c *Compact) View(width, height int) []string {
 	side := draw.Box{Title: "Strategy", Lines: lines[hidden:], Width: c.side, Height: height, Focused: true, Flush: true}.Render(t)
 	inner := width - c.side - draw.BoxColumns
 	return draw.Beside(side, c.side, c.main(draw.Box{Width: width - c.side, Height: height}, []string{c.budgetLine(inner), c.goalLine(inner)}, nil))
+}
+
+// strategies draws the choices, and notes which each line belongs to. Without room to describe all it describes the chosen one.
+func (c *Compact) strategies(describeAll bool) (lines []string) {
+	t := c.shell.Theme
+	c.rows = nil
+	for n, strategy := range compactor.Strategies() {
+		own := []string{t.Strong.Render(string(strategy))}
+		if describeAll || n == c.at() {
+			own = append(own, draw.Paragraph(strategy.Description(), t.Muted, c.side-4, 0)...)
+		}
+		for _, line := range own {
+			lines, c.rows = append(lines, draw.Row(t, line, c.side-2, n == c.at())), append(c.rows, n)
+		}
+		lines, c.rows = append(lines, ""), append(c.rows, n)
+	}
+	return lines
 }

@@ -28,7 +28,7 @@ func (m *Transfer) targetList(height int) []string {
 		tool, ink := m.shell.Tool(m.targets[i].Tool.ID)
 		number, mark := " ", t.Good.Render("✓ ")
 		if i-first < ui.Numbered {
-			number = t.Border.Render(strconv.Itoa(i - first + 1))
+			number = t.Faint.Render(strconv.Itoa(i - first + 1))
 		}
 		if !m.targets[i].Installed {
 			ink, mark = t.Faint, ""

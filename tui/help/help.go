@@ -18,6 +18,9 @@ const (
 	keyWidth    = 15
 )
 
+// Title is that of the help.
+const Title = "Help"
+
 // Group is actions that belong together.
 type Group struct {
 	Name    string
@@ -27,7 +30,7 @@ type Group struct {
 // New makes the help for the given groups, in as many columns as fit, up to three.
 func New(s *ui.Shell, groups []Group, legend []string) ui.Modal {
 	count := min(len(groups), 3)
-	return ui.NewPage(s, "Help", count*(columnWidth+columnGap)-columnGap+draw.BoxColumns, func(width int) []string {
+	return ui.NewPage(s, Title, count*(columnWidth+columnGap)-columnGap+draw.BoxColumns, func(width int) []string {
 		count := max(1, (width+columnGap)/(narrowest+columnGap))
 		each := (width+columnGap)/count - columnGap
 		columns := make([][]string, count)

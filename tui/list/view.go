@@ -139,7 +139,7 @@ func (l *List) line(at int, c columns, words []string) string {
 	if n := at - l.cursor.Top; slices.Contains(l.marked, row.Key) {
 		lead = t.Title.Render(markChosen)
 	} else if n < ui.Numbered {
-		lead = t.Border.Render(strconv.Itoa(n + 1))
+		lead = t.Faint.Render(strconv.Itoa(n + 1))
 	}
 	tool, ink := l.shell.Tool(row.Tool)
 	if row.parent != "" {

@@ -18,7 +18,7 @@ func (m *Modal) export() tea.Cmd {
 }
 
 func newExport(s *ui.Shell, from source, text string) ui.Modal {
-	var page *panel.Page
+	var page *ui.Page
 	save := func() tea.Cmd {
 		form := ui.Form{
 			Title: "Save the export", About: "A file in the project. It keeps what it has; only an earlier export in it is replaced.", Verb: "save",

@@ -72,7 +72,7 @@ func (e *everyone) blank() panel.Blank {
 	case e.profile == nil:
 		return panel.Blank{}
 	}
-	return panel.Blank{Headline: "No project has a memory yet.", Advice: "`baton install` gives one to each project that an agent works in.", Keys: []string{"c", "records this project's current task"}}
+	return panel.Blank{Headline: "No project has a memory yet.", Advice: "`baton install` gives each project one as agents work in it.", Keys: []string{"c", "records this project's current task"}}
 }
 
 func (e *everyone) row(o *memory.Overview, width int) string {
@@ -117,7 +117,7 @@ func (e *everyone) profileLines(width int) []string {
 		for i, language := range p.Stack {
 			rows = append(rows, bar{language.Name, strconv.Itoa(language.Percent) + "%", language.Percent, t.Series(i)})
 		}
-		return panel.Section(t, "Stack", t.Faint.Render("of the edited files"), width, bars(t, rows, width))
+		return panel.Section(t, "Stack", t.Faint.Render("of the edited files"), width, bars(t, rows, 100, width))
 	}
 	recurring := func(width int) []string { return blockers(t, p.Blockers, width) }
 	rejected := func(width int) []string {

@@ -117,9 +117,10 @@ type bar struct {
 	ink          theme.Ink
 }
 
-func bars(t *theme.Theme, rows []bar, width int) (lines []string) {
+// bars draws a ranking. A full bar stands for most, or for the highest value if that is more.
+func bars(t *theme.Theme, rows []bar, most, width int) (lines []string) {
 	const figureWidth = 6
-	most, names := 1, 0
+	names := 0
 	for _, row := range rows {
 		most, names = max(most, row.value), min(max(names, draw.Width(row.name)), width/2)
 	}
@@ -144,7 +145,7 @@ func (r report) velocity(width int) []string {
 			rows = append(rows, bar{name, figure, task.Active, t.Accent})
 		}
 	}
-	return panel.Section(t, "Velocity", t.Warn.Render(ui.Unless(!v.Alert, "slow")), width, append(draw.Paragraph(v.Report, t.Muted, width, 0), bars(t, rows, width)...))
+	return panel.Section(t, "Velocity", t.Warn.Render(ui.Unless(!v.Alert, "slow")), width, append(draw.Paragraph(v.Report, t.Muted, width, 0), bars(t, rows, 1, width)...))
 }
 
 func (r report) hotspots(width int) []string {
@@ -152,7 +153,7 @@ func (r report) hotspots(width int) []string {
 	for _, spot := range r.Hotspots {
 		rows = append(rows, bar{r.t.Literal.Render(draw.CutLeft(draw.Line(spot.Path), width/2)), fmt.Sprintf("%d×", spot.Count), spot.Count, r.t.Name})
 	}
-	return panel.Section(r.t, "Hotspots", r.t.Faint.Render("checkpoints that changed the file"), width, bars(r.t, rows, width))
+	return panel.Section(r.t, "Hotspots", r.t.Faint.Render("checkpoints that changed the file"), width, bars(r.t, rows, 1, width))
 }
 
 func blockers(t *theme.Theme, list []memory.Blocker, width int) []string {

@@ -1,6 +1,8 @@
 package panel
 
 import (
+	"slices"
+
 	tea "github.com/charmbracelet/bubbletea"
 
 	"baton/tui/draw"
@@ -58,40 +60,14 @@ func (s *Sheet) View(box draw.Box) []string {
 	return box.Render(t)
 }
 
-// Page is a modal of text, as tall as its text, with keys of its own.
-type Page struct {
-	sheet   Sheet
-	title   string
-	width   int
-	actions []ui.Action
-}
-
 // The widths of a page.
 const (
 	Narrow = 76
 	Wide   = 110
 )
 
-// NewPage makes a page at most width wide.
-func NewPage(s *ui.Shell, title string, width int, lines func(width int) []string, actions ...ui.Action) *Page {
-	return &Page{Sheet{Shell: s, Lines: lines}, title, width, actions}
-}
-
-// Title implements ui.Modal.
-func (p *Page) Title() string { return p.title }
-
-// Init implements ui.Modal.
-func (p *Page) Init() tea.Cmd { return nil }
-
-// Actions implements ui.Modal.
-func (p *Page) Actions() []ui.Action {
-	return append(p.actions[:len(p.actions):len(p.actions)], p.sheet.Actions()...)
-}
-
-// View implements ui.Modal.
-func (p *Page) View(width, height int) []string {
-	t, width := p.sheet.Shell.Theme, min(width, p.width)
-	lines := append(append([]string{""}, p.sheet.Layout(width-draw.BoxColumns)...), "")
-	lines = p.sheet.Window(lines, height-draw.BoxRows)
-	return draw.Box{Title: p.title, Lines: lines, Width: width, Focused: true, Thumb: p.sheet.Thumb}.Render(t)
+// NewPage makes a page of a text that does not change, with a margin above and below.
+func NewPage(s *ui.Shell, title string, width int, lines func(width int) []string, actions ...ui.Action) *ui.Page {
+	sheet := &Sheet{Shell: s, Lines: lines}
+	return ui.NewPage(s, title, width, func(width int) []string { return slices.Concat([]string{""}, sheet.Layout(width), []string{""}) }, actions...)
 }

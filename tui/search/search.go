@@ -22,7 +22,7 @@ const (
 	hitLines = 3
 	// So many hits are asked for at first, and as many again whenever the selection nears their end.
 	batch      = 30
-	labelWidth = 10
+	labelWidth = 11
 )
 
 // Modal is the search.

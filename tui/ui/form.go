@@ -137,7 +137,7 @@ func (f *form) value(i, width int) []string {
 	}
 	switch {
 	case i != f.at && len(runes) == 0:
-		return []string{draw.Cut(" "+t.Faint.Render(input.placeholder), width)}
+		return []string{draw.Cut(t.Faint.Render(input.placeholder), width)}
 	case i != f.at:
 		return []string{draw.Cut(string(runes), width)}
 	case len(runes) == 0:

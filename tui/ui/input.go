@@ -72,7 +72,8 @@ func (in *Input) Key(k tea.KeyMsg) tea.Cmd {
 // View draws the field with its cursor in sight.
 func (in *Input) View(t *theme.Theme, width int) string {
 	if in.Value() == "" {
-		return draw.Cut(t.Cursor.Render(" ")+t.Faint.Render(in.placeholder), width)
+		hint := []rune(in.placeholder + " ")
+		return draw.Cut(t.Cursor.Render(string(hint[0]))+t.Faint.Render(string(hint[1:])), width)
 	}
 	runes, at := []rune(in.Value()+" "), in.field.Position()
 	before := draw.CutLeft(string(runes[:at]), width-2)
