@@ -36,8 +36,9 @@ func (s *Scanner) work(v *survey) (iter.Seq[item], Progress) {
 		}
 		for i := 0; more && i < len(rest.readers); i++ {
 			s.find(rest.readers[i], query{}, projects, func(src source.Source) {
-				it, waits := s.itemOf(rest.readers[i], &src), false
-				if it.unseen, waits = rest.unseen[it.id]; waits && more {
+				it := s.itemOf(rest.readers[i], &src)
+				if unseen, waits := rest.unseen[it.id]; waits && more {
+					it.unseen = unseen
 					more = yield(it)
 				}
 			})
