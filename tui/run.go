@@ -19,6 +19,8 @@ import (
 	"baton/tui/ui"
 )
 
+const spareThreads = 2
+
 // Run shows the dashboard on a terminal until the user quits.
 func Run(ctx context.Context, a *app.App, in, out *os.File) error {
 	// Ctrl-C in a launched tool reaches baton too, and must not end it. Bubble Tea handles signals itself.
@@ -35,6 +37,8 @@ func Run(ctx context.Context, a *app.App, in, out *os.File) error {
 	if err != nil {
 		return err
 	}
+	// With threads to spare a key runs at once; Go would have it wait for the turn of a scan's worker to end.
+	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + spareThreads)
 	go keepHeapSmall(ctx)
 	program := tea.NewProgram(&screen{Dashboard: d, out: out},
 		tea.WithInput(in), tea.WithOutput(frameless{out}), tea.WithFPS(1), tea.WithAltScreen(), tea.WithMouseCellMotion())

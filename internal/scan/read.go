@@ -23,6 +23,9 @@ const (
 	smallSource = 4 << 20
 )
 
+// cores is taken at the start, as the dashboard adds threads that are not meant for a scan.
+var cores = runtime.GOMAXPROCS(0)
+
 // read parses the items on all cores and stores them. It calls done after each, from one goroutine at a time.
 func (s *Scanner) read(ctx context.Context, items iter.Seq[item], report *Report, done func(item)) error {
 	// A source that another process stored meanwhile may have had less than this one saw.
@@ -76,7 +79,7 @@ func (s *Scanner) readOnce(ctx context.Context, items iter.Seq[item], report *Re
 	run := &run{Scanner: s, writer: s.Store.NewWriter(cancel)}
 	var mutex sync.Mutex
 	group, groupCtx := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
+	group.SetLimit(cores)
 	for it := range items {
 		if groupCtx.Err() != nil {
 			break

@@ -159,7 +159,7 @@ func (l *List) matches(row *Row, words []string) bool {
 	}
 	for _, word := range words {
 		isID := len(word) >= shortestID && strings.EqualFold(word, row.ID[:min(len(word), len(row.ID))])
-		if !isID && !strings.Contains(row.words, word) && !strings.Contains(row.keywords, word) && word != row.Tool {
+		if !isID && !strings.Contains(row.keywords, word) && !containsFold(row.text, word) && word != row.Tool {
 			return false
 		}
 	}

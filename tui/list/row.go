@@ -22,8 +22,8 @@ func KeyOf(info *session.Info) Key { return Key{info.Tool, info.ID} }
 type Row struct {
 	Key
 	*setting
-	title, parent   string
-	words           string // the title and the ref, in lower case, for the filter
+	text            string // what the filter looks at; the title follows its first line
+	parent          string
 	updated, tokens int64
 }
 
@@ -53,8 +53,13 @@ func newSetting(a *app.App, t traits) *setting {
 // Info is the part of the session's catalog entry that the row has.
 func (r *Row) Info() session.Info {
 	info := session.Info{Tool: r.Tool, Project: r.project, Tags: strings.Fields(r.tags), Gone: r.gone}
-	info.Header = session.Header{ID: r.ID, Title: r.title, Parent: r.parent, UpdatedAt: r.time(), Foreign: r.foreign, Stop: r.stop}
+	info.Header = session.Header{ID: r.ID, Title: r.title(), Parent: r.parent, UpdatedAt: r.time(), Foreign: r.foreign, Stop: r.stop}
 	return info
+}
+
+func (r *Row) title() string {
+	_, title, _ := strings.Cut(r.text, "\n")
+	return title
 }
 
 func (r *Row) time() time.Time { return time.UnixMilli(r.updated) }
@@ -68,13 +73,11 @@ func Read(ctx context.Context, a *app.App, filter storage.Filter) ([]*Row, error
 		if settings[t] == nil {
 			settings[t] = newSetting(a, t)
 		}
-		// One allocation holds the row's own text.
 		title := info.DisplayTitle()
-		own := info.ID + title + strings.ToLower(title) + " " + info.Ref
-		id, own := own[:len(info.ID)], own[len(info.ID):]
+		own := info.ID + info.Ref + unevenLower(title) + "\n" + title // in one allocation
 		rows = append(rows, &Row{
-			Key: Key{unique.Make(info.Tool).Value(), id}, setting: settings[t], title: own[:len(title)], parent: info.Parent,
-			words: own[len(title):], updated: info.UpdatedAt.UnixMilli(), tokens: info.Tokens.Total(),
+			Key: Key{unique.Make(info.Tool).Value(), own[:len(info.ID)]}, setting: settings[t], text: own[len(info.ID):],
+			parent: info.Parent, updated: info.UpdatedAt.UnixMilli(), tokens: info.Tokens.Total(),
 		})
 	})
 	return rows, err

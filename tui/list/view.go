@@ -193,7 +193,7 @@ func (l *List) marks(row *Row) (mark, badge string) {
 
 func (l *List) title(at int, words []string) string {
 	t, row := l.shell.Theme, l.shown[at]
-	title, ink := row.title, theme.Ink("")
+	title, ink := row.title(), theme.Ink("")
 	switch {
 	case title == "":
 		title, ink = "Untitled", t.Faint

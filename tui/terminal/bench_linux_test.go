@@ -43,6 +43,7 @@ func BenchmarkDashboard(b *testing.B) {
 			}
 			b.Run("first-rows-without-index", func(b *testing.B) { firstRows(b, withoutIndex) })
 			b.Run("first-index", func(b *testing.B) { firstIndex(b, withoutIndex) })
+			b.Run("sort-while-indexing", func(b *testing.B) { sortKey(b, measure(b, withoutIndex())) })
 			b.Run("move", func(b *testing.B) { keyToFrame(b, open(b), "j") })
 			b.Run("filter", func(b *testing.B) { keyToFrame(b, open(b).typed("/"), "e", "r", "\x7f", "\x7f") })
 			b.Run("idle", func(b *testing.B) { idle(b, open(b)) })
@@ -117,6 +118,16 @@ func keyToFrame(b *testing.B, t terminal, keys ...string) {
 		return func() { t.drain(50 * time.Millisecond) }
 	})
 	b.ReportMetric(t.memory("VmHWM"), "peak-MiB")
+}
+
+// sortKey waits for its own frame, as a scan draws others meanwhile.
+func sortKey(b *testing.B, t terminal) {
+	orders, n := []string{"most tokens", "by project", "newest first"}, 0
+	timed(b, func() func() {
+		t.Skip().Press("S").Await(orders[n%len(orders)])
+		n++
+		return func() { time.Sleep(200 * time.Millisecond) }
+	})
 }
 
 func idle(b *testing.B, t terminal) {
