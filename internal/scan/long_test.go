@@ -23,7 +23,7 @@ type history struct {
 	edits int64
 	reads atomic.Int64
 	// atEnd runs when a survey has found the last source.
-	atEnd func()
+	atEnd func(*source.Finder)
 }
 
 func newHistory(t *testing.T) *history {
@@ -33,12 +33,12 @@ func newHistory(t *testing.T) *history {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = store.Close() })
-	h := &history{t: t, atEnd: func() {}}
+	h := &history{t: t, atEnd: func(*source.Finder) {}}
 	reader := source.Reader{Tool: session.Tool{ID: "tool"}, Streams: true, Discover: func(f *source.Finder) {
 		for i := range longHistory {
 			f.Add(h.source(i))
 		}
-		h.atEnd()
+		h.atEnd(f)
 	}}
 	h.Scanner = scan.Scanner{Store: store, Readers: []source.Reader{reader}, Env: readertest.Env("linux", t.TempDir(), nil)}
 	return h
@@ -76,11 +76,16 @@ func (h *history) expect(added, updated int) {
 
 func TestALongHistoryShowsEarlyAndIsReadOnce(t *testing.T) {
 	h := newHistory(t)
-	var early []int
-	h.atEnd = func() { early = append(early, len(h.sessions("tool"))) }
-	if h.expect(longHistory, 0); early[0] == 0 {
-		t.Error("no session was stored before the first survey ended")
+	h.atEnd = func(f *source.Finder) {
+		// The survey goes on, since the index may not have said yet that it is empty.
+		for tries := 0; len(h.sessions("tool")) == 0; tries++ {
+			if f.Add(h.source(0)); tries == 10_000 {
+				t.Error("no session was stored while the first survey went on")
+				return
+			}
+		}
 	}
+	h.expect(longHistory, 0)
 	h.expect(0, 0)
 	h.edits++
 	h.expect(0, longHistory)

@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
-	"unique"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -20,8 +19,7 @@ const heldSources = 1024
 type sighting struct {
 	id, signature  int64
 	size, modified int64
-	path           uint64 // its hash
-	folder         unique.Handle[string]
+	path           uint64         // its hash
 	source         *source.Source // nil when it has been let go
 }
 
@@ -52,6 +50,7 @@ type scout struct {
 	sightings []sighting
 	sifted    int              // how many sightings have been compared with the index
 	held      []int            // those of them that are small and changed, and not let go
+	written   map[string]int64 // by folder, the time of its newest source
 	covers    map[uint64]int64 // by a path's hash, the source that covers it
 }
 
@@ -78,7 +77,8 @@ func (s *Scanner) itemOf(reader *source.Reader, src *source.Source) item {
 func (c *scout) take(src source.Source) {
 	it := c.itemOf(c.reader, &src)
 	folder, _ := filepath.Split(src.Path)
-	seen := sighting{id: it.id, signature: it.signature, size: src.Size, modified: src.ModTime.UnixMicro(), path: xxhash.Sum64String(src.Path), folder: unique.Make(folder)}
+	seen := sighting{id: it.id, signature: it.signature, size: src.Size, modified: src.ModTime.UnixMicro(), path: xxhash.Sum64String(src.Path)}
+	c.written[folder] = max(c.written[folder], seen.modified)
 	if c.needs == nil || c.needs(it) {
 		seen.source = &src
 	}

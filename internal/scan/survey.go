@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 	"encoding/binary"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"sync"
-	"unique"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -39,9 +39,9 @@ type query struct {
 
 // survey sets what is on disk beside what the index last saw.
 type survey struct {
-	items    []item                          // those that the query needs
-	digest   int64                           // changes with any source
-	written  map[unique.Handle[string]]int64 // by folder, the time of its newest source
+	items    []item           // those that the query needs
+	digest   int64            // changes with any source
+	written  map[string]int64 // by folder, the time of its newest source
 	backlog  backlog
 	projects []string
 	stored   map[int64]int64
@@ -78,7 +78,8 @@ func (s *Scanner) discover(ctx context.Context, q query) (*survey, error) {
 	var tools []string
 	for i := range s.Readers {
 		if reader := &s.Readers[i]; q.readers(reader) && !slices.Contains(s.Rules.Disabled, reader.Tool.ID) {
-			scouts, tools = append(scouts, &scout{canvass: shared, reader: reader, covers: map[uint64]int64{}}), append(tools, reader.Tool.ID)
+			scouts = append(scouts, &scout{canvass: shared, reader: reader, written: map[string]int64{}, covers: map[uint64]int64{}})
+			tools = append(tools, reader.Tool.ID)
 		}
 	}
 	var group sync.WaitGroup
@@ -119,9 +120,9 @@ func (s *Scanner) discover(ctx context.Context, q query) (*survey, error) {
 	return v, err
 }
 
-func (s *canvass) collect(scouts []*scout) *survey {
+func (shared *canvass) collect(scouts []*scout) *survey {
 	v := &survey{
-		stored: s.stored, covered: map[int64]int64{}, written: map[unique.Handle[string]]int64{},
+		stored: shared.stored, covered: map[int64]int64{}, written: map[string]int64{},
 		backlog: backlog{unseen: map[int64]bool{}}, owners: owners{covering: map[string]bool{}},
 	}
 	covers, count := map[uint64]int64{}, 0
@@ -135,19 +136,20 @@ func (s *canvass) collect(scouts []*scout) *survey {
 	for _, c := range scouts {
 		v.owners.places = append(v.owners.places, Place{c.reader.Tool.ID, c.finder.Looked, c.finder.Sealed, c.finder.Warnings})
 		v.listed = append(v.listed, c.finder.Listed...)
+		maps.Copy(v.written, c.written)
 		slices.SortFunc(c.sightings, sighting.compare)
 		for place, seen := range c.sightings {
 			by, covered := covers[seen.path]
 			switch {
 			case covered && by != seen.id:
 				v.covered[seen.id] = by
-			case !v.present[seen.id] && (s.Rules.MaxSessions == 0 || place < s.Rules.MaxSessions):
+			case !v.present[seen.id] && (shared.Rules.MaxSessions == 0 || place < shared.Rules.MaxSessions):
 				if seen.source != nil {
 					v.items = append(v.items, seen.item(c.reader))
-				} else if s.early != nil && s.stored[seen.id] != seen.signature {
-					v.backlog.add(c.reader, seen, s.stored[seen.id] == 0)
+				} else if shared.early != nil && shared.stored[seen.id] != seen.signature {
+					v.backlog.add(c.reader, seen, shared.stored[seen.id] == 0)
 				}
-				v.digest, v.written[seen.folder] = v.digest+seen.signature, max(v.written[seen.folder], seen.modified)
+				v.digest += seen.signature
 			}
 			v.present[seen.id] = true
 		}

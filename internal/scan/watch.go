@@ -8,7 +8,6 @@ import (
 	"runtime"
 	"slices"
 	"time"
-	"unique"
 
 	"github.com/fsnotify/fsnotify"
 )
@@ -114,9 +113,9 @@ func (v *survey) folders() map[string]bool {
 		limit = 48 // on macOS each file in a watched folder costs a descriptor
 	}
 	folders := map[string]bool{}
-	newest := slices.SortedFunc(maps.Keys(v.written), func(a, b unique.Handle[string]) int { return cmp.Compare(v.written[b], v.written[a]) })
+	newest := slices.SortedFunc(maps.Keys(v.written), func(a, b string) int { return cmp.Compare(v.written[b], v.written[a]) })
 	for _, folder := range newest[:min(len(newest), limit/2)] {
-		folders[filepath.Clean(folder.Value())] = true
+		folders[filepath.Clean(folder)] = true
 	}
 	slices.SortFunc(v.listed, func(a, b string) int { return cmp.Or(len(a)-len(b), cmp.Compare(b, a)) })
 	for i := 0; i < len(v.listed) && len(folders) < limit; i++ {
