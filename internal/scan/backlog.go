@@ -24,7 +24,7 @@ func (b *backlog) add(reader *source.Reader, seen sighting, unseen bool) {
 
 // work is all that a whole scan must read, in order, and how much that is.
 func (s *Scanner) work(v *survey) (iter.Seq[item], Progress) {
-	held, rest, projects := schedule(v.changed(all)), v.backlog, v.projects
+	held, rest, projects := schedule(v.changed()), v.backlog, v.projects
 	total := Progress{Total: len(held) + len(rest.unseen), TotalBytes: rest.bytes}
 	for _, it := range held {
 		total.TotalBytes += it.Size

@@ -46,7 +46,7 @@ func (s *Scanner) readWritten(ctx context.Context, o owners, paths map[string]bo
 		found, err := s.discover(ctx, query{readers: concerned, only: stem[max(0, len(stem)-uuidLength):], needs: written})
 		cost += time.Since(start)
 		// What fails here is left to a scan, which reports it.
-		if err == nil && len(found.items) > 0 && s.readSome(ctx, found.changed(all)) == nil {
+		if err == nil && len(found.items) > 0 && s.readSome(ctx, found.changed()) == nil {
 			count++
 		}
 	}

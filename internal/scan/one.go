@@ -28,6 +28,9 @@ func (s *Scanner) Refresh(ctx context.Context, tool, id string) error {
 	if err := s.readSome(ctx, found.changedCopies(func(it item) bool { return it.id == sourceID || it.ID == id })); err != nil {
 		return err
 	}
+	if _, covered := found.covered[sourceID]; found.present[sourceID] && !covered {
+		return nil
+	}
 	if found.stored, err = s.Store.SignaturesOf(ctx, []int64{sourceID}); err != nil {
 		return err
 	}
@@ -42,16 +45,17 @@ func mayHold(id string) func(item) bool {
 // changedCopies is changed for the sources of one session, with the stores of many that may have a better copy of it.
 func (v *survey) changedCopies(holds func(item) bool) []item {
 	best := map[*source.Reader]int{}
-	for i := range v.items {
-		if it := v.items[i]; holds(it) {
+	for _, it := range v.items {
+		if holds(it) {
 			if rank, known := best[it.reader]; !known || it.Rank > rank {
 				best[it.reader] = it.Rank
 			}
 		}
 	}
-	return v.changed(func(it item) bool {
+	return slices.DeleteFunc(v.changed(), func(it item) bool {
 		rank, known := best[it.reader]
-		return holds(it) || known && it.ID == "" && it.Rank > rank
+		better := known && it.ID == "" && it.Rank > rank
+		return !holds(it) && !better
 	})
 }
 
@@ -65,7 +69,7 @@ func (s *Scanner) SubAgents(ctx context.Context, tool, parent string, ids []stri
 	if err != nil {
 		return err
 	}
-	return s.readSome(ctx, found.changed(all))
+	return s.readSome(ctx, found.changed())
 }
 
 // Find indexes every source that may hold a session whose id or ref starts with name.
@@ -93,7 +97,7 @@ func (s *Scanner) Find(ctx context.Context, tool, name string) error {
 	if err != nil {
 		return err
 	}
-	return s.readSome(ctx, found.changed(all))
+	return s.readSome(ctx, found.changed())
 }
 
 // Latest indexes sources, newest first, until none that is left can hold a later session of
@@ -103,7 +107,7 @@ func (s *Scanner) Latest(ctx context.Context, root string, tools ...string) (ses
 	if err != nil {
 		return session.Info{}, err
 	}
-	pending := found.changed(all)
+	pending := found.changed()
 	slices.SortFunc(pending, newestFirst)
 	roots := map[string]string{}
 	elsewhere := func(it item) bool {

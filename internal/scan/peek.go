@@ -33,7 +33,7 @@ func (s *Scanner) Unread(ctx context.Context, tool, id string) ([]Unread, error)
 		return nil, err
 	}
 	var unread []Unread
-	for _, it := range slices.SortedFunc(slices.Values(found.changed(all)), newestFirst) {
+	for _, it := range slices.SortedFunc(slices.Values(found.changed()), newestFirst) {
 		unread = append(unread, Unread{it.Source, it.reader.Tool.ID, it})
 	}
 	return unread, nil

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"baton/internal/platform"
 	"baton/readers/source"
 	"baton/storage"
 )
@@ -98,7 +99,7 @@ func (s *Scanner) catchUp(ctx context.Context, q query, report *Report, progress
 	if err != nil {
 		return nil, err
 	}
-	if len(found.changed(all))+len(found.backlog.unseen) > 0 {
+	if found.behind() {
 		lock, err := s.takeTurn(ctx, q, found, progress)
 		if err != nil {
 			return nil, err
@@ -119,20 +120,15 @@ func (s *Scanner) catchUp(ctx context.Context, q query, report *Report, progress
 	return found, s.retire(ctx, found)
 }
 
-func (s *Scanner) turnLock() *flock.Flock { return flock.New(s.Store.Path() + ".scan.lock") }
+func (s *Scanner) turnLock() string { return s.Store.Path() + ".scan.lock" }
 
 // Underway reports whether a whole scan is reading now, in any process.
-func (s *Scanner) Underway() bool {
-	lock := s.turnLock()
-	defer lock.Close()
-	free, err := lock.TryRLock()
-	return !free && err == nil
-}
+func (s *Scanner) Underway() bool { return platform.Locked(s.turnLock()) }
 
 // takeTurn lets one process scan at a time; the others then find the work done.
 func (s *Scanner) takeTurn(ctx context.Context, q query, found *survey, progress func(Progress)) (*flock.Flock, error) {
 	const retryInterval = 20 * time.Millisecond
-	lock := s.turnLock()
+	lock := flock.New(s.turnLock())
 	if locked, err := lock.TryLock(); locked || err != nil {
 		return lock, err
 	}

@@ -51,8 +51,6 @@ type survey struct {
 	owners   owners
 }
 
-func all(item) bool { return true }
-
 func everyReader(*source.Reader) bool { return true }
 
 func usesProjects(r *source.Reader) bool { return r.UsesProjects }
@@ -61,10 +59,17 @@ func readerOf(tool string) func(*source.Reader) bool {
 	return func(r *source.Reader) bool { return r.Tool.ID == tool }
 }
 
-func (v *survey) changed(match func(item) bool) []item {
+func (v *survey) differs(it item) bool { return v.stored[it.id] != it.signature }
+
+// behind reports whether the index has anything to read.
+func (v *survey) behind() bool {
+	return len(v.backlog.unseen) > 0 || slices.ContainsFunc(v.items, v.differs)
+}
+
+func (v *survey) changed() []item {
 	var changed []item
-	for i := range v.items {
-		if it := v.items[i]; v.stored[it.id] != it.signature && match(it) {
+	for _, it := range v.items {
+		if v.differs(it) {
 			it.unseen = v.stored[it.id] == 0
 			changed = append(changed, it)
 		}

@@ -44,7 +44,7 @@ func (s *Scanner) watch(ctx context.Context, changed, indexed func()) error {
 		w.awaited = found.await(folders)
 		// What was written between the survey and a new watch has raised no event.
 		again := watcher != nil && rewatch(watcher, folders)
-		if found.digest != last && (!first || len(found.changed(all)) > 0) {
+		if found.digest != last && (!first || found.behind()) {
 			changed()
 		}
 		last, w.owners = found.digest, found.owners

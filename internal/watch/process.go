@@ -56,9 +56,7 @@ func Claim(ctx context.Context, paths config.Paths) (release func(), err error) 
 
 // Running is the process id of the watch, or 0.
 func Running(paths config.Paths) int {
-	lock := lockOf(paths)
-	defer lock.Close()
-	if free, err := lock.TryRLock(); free || err != nil {
+	if !platform.Locked(lockOf(paths).Path()) {
 		return 0
 	}
 	data, _ := os.ReadFile(pidFile(paths)) // a watch that is starting has not written it yet

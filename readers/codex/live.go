@@ -1,12 +1,10 @@
 package codex
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 
-	"github.com/gofrs/flock"
-
+	"baton/internal/platform"
 	"baton/readers/source"
 )
 
@@ -18,17 +16,10 @@ func running(env source.Env) []string {
 		dir := filepath.Join(root, "thread-writer-locks")
 		for _, entry := range finder.List(dir) {
 			id, isLock := strings.CutSuffix(entry.Name(), ".lock")
-			if isLock && len(id) == uuidLength && held(filepath.Join(dir, entry.Name())) {
+			if isLock && len(id) == uuidLength && platform.Locked(filepath.Join(dir, entry.Name())) {
 				ids = append(ids, id)
 			}
 		}
 	}
 	return ids
-}
-
-func held(path string) bool {
-	lock := flock.New(path, flock.SetFlag(os.O_RDONLY))
-	defer lock.Close()
-	free, err := lock.TryRLock()
-	return !free && err == nil
 }

@@ -27,10 +27,7 @@ type root struct {
 }
 
 func openRoot(f *source.Finder, dir string) *root {
-	r := &root{dir: dir, titles: map[string]string{}}
-	if filepath.Clean(dir) != f.InHome(".codex") {
-		r.profile = dir
-	}
+	r := &root{dir: dir, profile: f.Profile(dir, ".codex"), titles: map[string]string{}}
 	index := filepath.Join(dir, "session_index.jsonl")
 	f.Warn(index, jsonl.File(&source.Output{}, index, r.readTitle))
 	r.summariesStamp = source.Stamp(filepath.Join(dir, "memories", "rollout_summaries"))
